@@ -32,6 +32,9 @@ int64_t store_version(Store *store);
  * must. Unlike COMMIT_DURABLE, it promises nothing. */
 void store_sync_ahead(Store *store);
 
+/* After much news, does the waiting for the disk that would fall to the last handle to close. */
+void store_empty_log(Store *store);
+
 /* Between these two, all reads of the news see one moment and take the file's lock once, which
  * otherwise costs more than a short read. Nothing may be written in between. They nest. */
 void store_hold(Store *store);

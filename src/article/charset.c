@@ -4,6 +4,7 @@
 
 #include "tidings/error.h"
 #include "tidings/i18n.h"
+#include "tidings/lock.h"
 #include "tidings/names.h"
 #include "tidings/overview.h"
 
@@ -33,6 +34,19 @@ void mime_start(void)
 {
     static GOnce once = G_ONCE_INIT;
     g_once(&once, start_gmime, NULL);
+}
+
+void charset_keep_loaded(const char *name)
+{
+    enum { KEPT_MAX = 32 };
+    static GMutex lock;
+    static GHashTable *kept;
+    mime_start();
+    HOLD_LOCK(&lock);
+    if (!kept)
+        kept = g_hash_table_new(g_str_hash, g_str_equal);
+    if (g_hash_table_size(kept) < KEPT_MAX && !g_hash_table_contains(kept, name))
+        g_hash_table_insert(kept, g_strdup(name), g_mime_iconv_open("UTF-8", name));
 }
 
 bool charset_check(const char *name, GError **error)
@@ -124,7 +138,8 @@ char *charset_decode(Charset charset, const char *label, Slice bytes)
     bool wide = is_family(candidates[0], "utf-16") || is_family(candidates[0], "utf-32");
     g_autofree char *mended = !wide && slice_find(bytes, '\0') ? without_nuls(bytes) : NULL;
 
-    mime_start();
+    for (const char **candidate = candidates; *candidate; candidate++)
+        charset_keep_loaded(*candidate);
     GMimeParserOptions *options = g_mime_parser_options_new();
     g_mime_parser_options_set_fallback_charsets(options, candidates);
     char *text =

@@ -12,6 +12,10 @@ typedef struct {
 /* Call it before GMime, from any thread. */
 void mime_start(void);
 
+/* GMime opens a converter for each text, and glibc soon unloads the library of one that no one has
+ * open. This holds one open, for the first few names that it is given. It includes mime_start(). */
+void charset_keep_loaded(const char *name);
+
 /* Fails with ERROR_INPUT if iconv does not know the charset. */
 bool charset_check(const char *name, GError **error);
 

@@ -133,8 +133,7 @@ char *header_mend_words(const char *text)
     return g_string_free(mended, FALSE);
 }
 
-/* Subjects and authors recur, and GMime loads a charset's converter anew for each. The result is
- * valid until the thread's next call. */
+/* Subjects and authors recur. The result is valid until the thread's next call. */
 static const char *decode_words(const char *text)
 {
     enum { REMEMBERED_MAX = 2000, USUAL_LENGTH = 500 };
@@ -150,7 +149,9 @@ static const char *decode_words(const char *text)
     if (g_hash_table_size(known) == REMEMBERED_MAX || strlen(text) > USUAL_LENGTH)
         g_hash_table_remove_all(known);
     g_autofree char *mended = header_mend_words(text);
-    mime_start();
+    const char *label = strstr(mended, "=?") + 2;
+    g_autofree char *charset = g_strndup(label, strcspn(label, "?"));
+    charset_keep_loaded(charset);
     decoded = g_mime_utils_header_decode_text(NULL, mended);
     g_hash_table_insert(known, g_strdup(text), decoded);
     return decoded;

@@ -30,6 +30,7 @@ libtidings_a_SOURCES += \
 	src/store/hits.c \
 	src/store/id_index.c \
 	src/store/index.c \
+	src/store/index_feed.c \
 	src/store/internal.h \
 	src/store/journal.c \
 	src/store/marks.c \

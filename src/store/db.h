@@ -129,9 +129,19 @@ bool db_try_begin(Db *db);
 
 /* Makes all commits so far survive a power cut too. It waits for the disk. */
 bool db_sync(Db *db, GError **error);
+void db_sync_log(Db *db); /* The same without db_check(). */
 
 /* Moves the log into the file if it has grown. It waits for the disk. */
 void db_trim_log(Db *db);
+
+/* Whether closing would have to do that. */
+bool db_has_long_log(Db *db);
+
+/* Does it now, as far as readers allow, for the file that is attached under this name. */
+void db_checkpoint(Db *db, const char *name);
+
+/* Does early what closing would do with a long log, if no one is in the way. */
+void db_empty_log(Db *db);
 
 void db_open(Db *db, const char *path);
 void db_close(Db *db);

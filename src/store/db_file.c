@@ -134,11 +134,16 @@ static sqlite3_file *log_file(Db *db)
 }
 
 /* What PRAGMA synchronous = FULL would do in each commit, but without holding the lock. */
-bool db_sync(Db *db, GError **error)
+void db_sync_log(Db *db)
 {
     sqlite3_file *log = log_file(db);
     if (log)
         db_note(db, log->pMethods->xSync(log, SQLITE_SYNC_NORMAL));
+}
+
+bool db_sync(Db *db, GError **error)
+{
+    db_sync_log(db);
     return db_check(db, error);
 }
 
@@ -149,13 +154,38 @@ static int note_log_size(void *db, G_GNUC_UNUSED sqlite3 *handle, G_GNUC_UNUSED 
     return SQLITE_OK;
 }
 
+/* A failure loses nothing: the log stays, and is tried again. */
+void db_checkpoint(Db *db, const char *name)
+{
+    sqlite3_wal_checkpoint_v2(db->handle, name, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+}
+
+bool db_has_long_log(Db *db)
+{
+    sqlite3_file *log = db->handle ? log_file(db) : NULL;
+    sqlite3_int64 size = 0;
+    return log && log->pMethods->xFileSize(log, &size) == SQLITE_OK && size >= SHORT_LOG_BYTES;
+}
+
 void db_trim_log(Db *db)
 {
     if (db->log_pages < LOG_PAGES_MAX)
         return;
-    /* A failure loses nothing: the log stays, and is tried again. */
-    sqlite3_wal_checkpoint_v2(db->handle, "main", SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    db_checkpoint(db, "main");
     db->log_pages = 0;
+}
+
+void db_empty_log(Db *db)
+{
+    if (!db_has_long_log(db))
+        return;
+    /* Most of the work first, as the second call keeps writers out. */
+    db_checkpoint(db, "main");
+    set_writing(db, true);
+    sqlite3_busy_handler(db->handle, NULL, NULL);
+    sqlite3_wal_checkpoint_v2(db->handle, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_handler(db->handle, wait_a_moment, NULL);
+    set_writing(db, false);
 }
 
 static int64_t stored_format(Db *db, int64_t newest)
@@ -230,9 +260,7 @@ void db_use_format(Db *db, const char *const *formats)
  * left whole, so that it can be copied by itself. */
 static void leave_short_log(Db *db)
 {
-    sqlite3_file *log = db->handle && !db->is_precious && !db->has_shrunk ? log_file(db) : NULL;
-    sqlite3_int64 size = 0;
-    if (log && log->pMethods->xFileSize(log, &size) == SQLITE_OK && size < SHORT_LOG_BYTES)
+    if (db->handle && !db->is_precious && !db->has_shrunk && !db_has_long_log(db))
         sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
 }
 

@@ -71,7 +71,9 @@ SearchGaps store_search_gaps(Store *store)
     return (SearchGaps){.without_body = without_body, .unindexed = backlog(store)};
 }
 
-/* Both steps add rows in the order of their IDs, since FTS5 starts a segment at each step back. */
+/* Both steps add rows in the order of their IDs, since FTS5 starts a segment at each step back.
+ * Both sync the news: if a power cut took back articles that the index knows, their IDs would
+ * return. */
 static bool index_heads(Store *store)
 {
     int64_t done = db_get_int(&store->index, "SELECT last_listing FROM state");
@@ -87,6 +89,7 @@ static bool index_heads(Store *store)
         db_run(&store->index, "INSERT INTO head_words (rowid, subject, author) VALUES (?, ?, ?)",
                DB_INT(db_int(&rows, 0)), DB_TEXT(db_text(&rows, 1)), DB_TEXT(db_text(&rows, 2)));
     db_run(&store->index, "UPDATE state SET last_listing = ?", DB_INT(end));
+    db_sync_log(&store->news);
     return true;
 }
 
@@ -103,31 +106,16 @@ static int64_t end_of_body_step(Store *store, int64_t done)
     return end;
 }
 
-/* SQLite's own copy is read in place, and is gone before the words of a huge one are gathered. */
-static char *text_to_search(Store *store, ArticleId article)
-{
-    g_auto(Rows) body =
-        db_query(&store->news, "SELECT bytes FROM body WHERE article = ?", DB_INT(article));
-    if (!db_next(&body))
-        return NULL;
-    const void *data = sqlite3_column_blob(body.statement, 0);
-    g_autoptr(GBytes) bytes = g_bytes_new_static(data, sqlite3_column_bytes(body.statement, 0));
-    return article_search_text(bytes);
-}
-
 static void index_bodies(Store *store)
 {
     int64_t done = db_get_int(&store->index, "SELECT last_body FROM state");
     int64_t end = end_of_body_step(store, done);
-    g_auto(Rows) rows = db_query(
-        &store->news, "SELECT article FROM body WHERE id > ? AND id <= ? ORDER BY +article",
-        DB_INT(done), DB_INT(end));
-    while (db_next(&rows)) {
-        g_autofree char *text = text_to_search(store, db_int(&rows, 0));
+    IndexFeed *feed = index_feed_start(store, done, end);
+    for (BodyText body; index_feed_next(feed, &body); g_free(body.text))
         db_run(&store->index, "INSERT INTO body_words (rowid, text) VALUES (?, ?)",
-               DB_INT(db_int(&rows, 0)), DB_TEXT(text));
-    }
+               DB_INT(body.article), DB_TEXT(body.text));
     db_run(&store->index, "UPDATE state SET last_body = max(last_body, ?)", DB_INT(end));
+    index_feed_end(feed);
 }
 
 bool index_do_chore(Store *store, bool *more, GError **error)
@@ -138,8 +126,7 @@ bool index_do_chore(Store *store, bool *more, GError **error)
     db_begin(&store->index);
     if (!index_heads(store))
         index_bodies(store);
-    /* A power cut must not take back articles that the index knows, as their IDs would return. */
-    if (!store_check(store, error) || !db_sync(&store->news, error)) {
+    if (!store_check(store, error)) {
         db_abandon(&store->index);
         return false;
     }

@@ -209,6 +209,21 @@ bool index_do_chore(Store *store, bool *more, GError **error);
 /* Empties the index, which CHORE_INDEX then fills again. */
 bool index_clear(Store *store, GError **error);
 
+/* index_feed.c */
+
+typedef struct {
+    ArticleId article;
+    char *text;
+} BodyText;
+
+typedef struct IndexFeed IndexFeed;
+
+/* Decodes the bodies after `done` and up to `end`, in the order of their articles, and then syncs
+ * store->news, which is the feed's alone until its end. Take every text, and free each. */
+IndexFeed *index_feed_start(Store *store, int64_t done, int64_t end);
+bool index_feed_next(IndexFeed *feed, BodyText *text);
+void index_feed_end(IndexFeed *feed);
+
 /* observation.c: NULL if the column is damaged. */
 Coverage *coverage_of_row(Rows *rows, int column);
 

@@ -122,6 +122,11 @@ void store_sync_ahead(Store *store)
     db_sync(&store->news, NULL);
 }
 
+void store_empty_log(Store *store)
+{
+    db_empty_log(&store->news);
+}
+
 void store_hold(Store *store)
 {
     if (store->holds++ > 0)

@@ -20,7 +20,7 @@ struct Writer {
     GQueue queue;
     gsize waiting_bytes;
     bool is_awaited; /* Someone needs what is in the queue written now. */
-    bool is_stopping, is_index_behind;
+    bool is_stopping, has_stopped, is_index_behind;
     GThread *thread, *indexer;
 };
 
@@ -54,7 +54,7 @@ static void *index_text(void *data)
     Writer *writer = data;
     LazyStore lazy = {0};
     g_mutex_lock(&writer->lock);
-    while (!writer->is_stopping) {
+    while (!writer->has_stopped) {
         if (!writer->is_index_behind) {
             g_cond_wait(&writer->has_text, &writer->lock);
             continue;
@@ -175,6 +175,8 @@ static void *write_news(void *data)
     for (int64_t until = 0; await_work(writer, until);
          until = g_get_monotonic_time() + GATHERING_TIME)
         write_batch(writer, &lazy);
+    if (lazy.store && writer->indexer)
+        store_empty_log(lazy.store);
     lazy_store_close(&lazy);
     return NULL;
 }
@@ -203,9 +205,12 @@ void writer_free(Writer *writer)
     g_mutex_lock(&writer->lock);
     writer->is_stopping = true;
     g_cond_signal(&writer->has_work);
-    g_cond_signal(&writer->has_text);
     g_mutex_unlock(&writer->lock);
     g_thread_join(writer->thread);
+    g_mutex_lock(&writer->lock);
+    writer->has_stopped = true;
+    g_cond_signal(&writer->has_text);
+    g_mutex_unlock(&writer->lock);
     if (writer->indexer)
         g_thread_join(writer->indexer);
     config_unref(writer->config);

@@ -1,0 +1,70 @@
+/* FTS5 has one writer. So while that takes in bodies, a second thread decodes the next ones, and
+ * does the waiting for the disk. */
+#include "store/internal.h"
+
+struct IndexFeed {
+    Store *store;
+    int64_t done, end;
+    bool trims_log;
+    GAsyncQueue *texts; /* Of BodyText; the last has no article. */
+    GThread *thread;
+};
+
+static void hand_over(IndexFeed *feed, BodyText text)
+{
+    g_async_queue_push(feed->texts, g_memdup2(&text, sizeof text));
+}
+
+/* SQLite's own copy is read in place, and is gone before the words of a huge one are gathered. */
+static char *text_to_search(Db *news, ArticleId article)
+{
+    g_auto(Rows) body = db_query(news, "SELECT bytes FROM body WHERE article = ?", DB_INT(article));
+    if (!db_next(&body))
+        return NULL;
+    const void *data = sqlite3_column_blob(body.statement, 0);
+    g_autoptr(GBytes) bytes = g_bytes_new_static(data, sqlite3_column_bytes(body.statement, 0));
+    return article_search_text(bytes);
+}
+
+static void decode_bodies(IndexFeed *feed)
+{
+    Db *news = &feed->store->news;
+    g_auto(Rows) rows =
+        db_query(news, "SELECT article FROM body WHERE id > ? AND id <= ? ORDER BY +article",
+                 DB_INT(feed->done), DB_INT(feed->end));
+    while (db_next(&rows))
+        hand_over(feed, (BodyText){db_int(&rows, 0), text_to_search(news, db_int(&rows, 0))});
+    hand_over(feed, (BodyText){0});
+}
+
+static void *run_feed(void *data)
+{
+    IndexFeed *feed = data;
+    decode_bodies(feed);
+    db_sync_log(&feed->store->news);
+    if (feed->trims_log)
+        db_checkpoint(&feed->store->news, "words");
+    return NULL;
+}
+
+IndexFeed *index_feed_start(Store *store, int64_t done, int64_t end)
+{
+    IndexFeed *feed = g_new(IndexFeed, 1);
+    *feed = (IndexFeed){store, done, end, db_has_long_log(&store->index), g_async_queue_new(), NULL};
+    feed->thread = g_thread_new("decode", run_feed, feed);
+    return feed;
+}
+
+bool index_feed_next(IndexFeed *feed, BodyText *text)
+{
+    g_autofree BodyText *next = g_async_queue_pop(feed->texts);
+    *text = *next;
+    return text->article != 0;
+}
+
+void index_feed_end(IndexFeed *feed)
+{
+    g_thread_join(feed->thread);
+    g_async_queue_unref(feed->texts);
+    g_free(feed);
+}
