@@ -88,8 +88,8 @@ NntpSupport nntp_supports(const Nntp *nntp, NntpFeature feature);
 
 bool nntp_uses_tls(const Nntp *nntp);
 
-/* The shortest round trip so far, in microseconds. The first is the wait for the greeting. */
-int64_t nntp_round_trip(const Nntp *nntp);
+/* Whether the shortest round trip so far, counting the wait for the greeting, is beyond a LAN's. */
+bool nntp_is_far(const Nntp *nntp);
 
 /* How many queued commands have a status line still to be read. */
 guint nntp_pending(const Nntp *nntp);
@@ -176,14 +176,13 @@ GBytes *nntp_read_block(Nntp *nntp, GError **error);
 /* Discards what is left of the block, if there is one. */
 bool nntp_skip_block(Nntp *nntp, GError **error);
 
-/* These two need a connection with no reply pending. */
-
-/* Switches COMPRESS DEFLATE on if the endpoint's setting and the server allow, at the price of one
- * round trip: call it ahead of a bulk transfer. A refusal is no failure, and is asked only once. */
+/* Switches COMPRESS DEFLATE on for the commands queued after this call, if the endpoint's setting
+ * and the server allow. They wait for its reply, which comes with those of the commands before it.
+ * A refusal is no failure, and is asked only once. */
 bool nntp_compress_if_worthwhile(Nntp *nntp, GError **error);
 
 /* Posts an article with LF or CRLF line ends. The reply is the server's last word: NNTP_POSTED or a
- * refusal. After a failure, the server may or may not have the article. */
+ * refusal. After a failure, the server may or may not have the article. No reply may be pending. */
 bool nntp_post(Nntp *nntp, const char *article, gsize length, NntpReply *reply, GError **error);
 
 /* Parsers. Each returns false for a malformed text. */

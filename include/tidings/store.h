@@ -32,6 +32,10 @@ int64_t store_version(Store *store);
  * must. Unlike COMMIT_DURABLE, it promises nothing. */
 void store_sync_ahead(Store *store);
 
+/* Does now what a search or CHORE_INDEX would do first; a failure shows in the next call. While any
+ * handle has the index open, another closes without waiting for the disk. */
+void store_open_index(Store *store);
+
 /* After much news, does the waiting for the disk that would fall to the last handle to close. */
 void store_empty_log(Store *store);
 

@@ -19,7 +19,7 @@ static char *defuse(const char *text, gssize length, bool keep_layout)
     GString *safe = g_string_sized_new(end - text);
     while (text < end) {
         const char *plain = text;
-        while (text < end && *text >= ' ' && *text <= '~')
+        while (text < end && ((*text >= ' ' && *text <= '~') || (*text == '\n' && keep_layout)))
             text++;
         g_string_append_len(safe, plain, text - plain);
         if (text == end)

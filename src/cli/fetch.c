@@ -30,6 +30,7 @@ bool run_fetch(Call *call, GError **error)
     if (complete && !done->totals.fetched)
         say(_("Nothing to fetch."));
     output_flush();
+    store_open_index(call->store);
     g_clear_pointer(&sync, sync_free);
     return call_finish_storing(call, error) && complete;
 }

@@ -1,9 +1,6 @@
 /* What the server says it can do, and the compression that depends on it. */
 #include "nntp/connection.h"
 
-/* Nearer than this, deflating takes the server longer than sending would. */
-static const int64_t SLOW_ROUND_TRIP = 15 * G_TIME_SPAN_MILLISECOND;
-
 static const struct {
     const char *label, *argument;
 } CAPABILITIES[CAPABILITY_COUNT] = {
@@ -63,7 +60,7 @@ NntpSupport nntp_supports(const Nntp *nntp, NntpFeature feature)
 static bool wants_compression(const Nntp *nntp)
 {
     if (nntp->compress == NNTP_COMPRESS_AUTO)
-        return !nntp_uses_tls(nntp) && nntp_round_trip(nntp) >= SLOW_ROUND_TRIP;
+        return !nntp_uses_tls(nntp) && nntp_is_far(nntp);
     return nntp->compress == NNTP_COMPRESS_ON;
 }
 
@@ -76,10 +73,6 @@ bool nntp_compress_if_worthwhile(Nntp *nntp, GError **error)
         return true;
 
     nntp->compress = NNTP_COMPRESS_OFF;
-    NntpReply reply;
-    if (!connection_ask(nntp, "COMPRESS DEFLATE", &reply, error))
-        return false;
-    if (reply.code == NNTP_COMPRESSING)
-        channel_start_compression(&nntp->channel);
+    connection_ask_to_compress(nntp);
     return true;
 }

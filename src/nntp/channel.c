@@ -50,7 +50,7 @@ void channel_flush(Channel *channel)
 {
     if (channel->failure)
         return;
-    if (channel->flight->len > 0)
+    if (channel->flight->len > 0 && !channel->is_held)
         launch_flight(channel);
     GString *wire = channel->wire;
     while (channel->written < wire->len) {
@@ -150,8 +150,17 @@ bool channel_start_tls(Channel *channel, const NntpEndpoint *endpoint, GError **
     return channel_check(channel, error);
 }
 
-void channel_start_compression(Channel *channel)
+void channel_await_compression(Channel *channel)
 {
+    launch_flight(channel);
+    channel->is_held = true;
+}
+
+void channel_settle_compression(Channel *channel, bool is_granted)
+{
+    channel->is_held = false;
+    if (!is_granted)
+        return;
     channel->compression =
         compression_new(channel->input + channel->start, channel->end - channel->start);
     channel->start = channel->scanned = channel->end = 0;

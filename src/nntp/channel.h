@@ -12,6 +12,7 @@ typedef struct {
 
     GString *flight; /* Append here to send. */
     GString *wire;   /* Flights that have left, as bytes for the transport. */
+    bool is_held;    /* No flight leaves until it is known whether to compress it. */
     gsize written;   /* How much of the wire it has taken. */
 
     char *input;
@@ -43,4 +44,7 @@ bool channel_read(Channel *channel, Piece *piece, GError **error);
 bool channel_is_ready(Channel *channel);
 
 bool channel_start_tls(Channel *channel, const NntpEndpoint *endpoint, GError **error);
-void channel_start_compression(Channel *channel);
+
+/* Sends the flight that asks for compression, and keeps back the next until there is an answer. */
+void channel_await_compression(Channel *channel);
+void channel_settle_compression(Channel *channel, bool is_granted);

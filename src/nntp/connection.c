@@ -10,6 +10,9 @@
 
 enum { LINE_OCTETS = 512, CODE_DIGITS = 3, QUOTED_OCTETS = 80 };
 
+/* Nearer than this, deflating takes the server longer than sending would. */
+static const int64_t FAR_ROUND_TRIP = 15 * G_TIME_SPAN_MILLISECOND;
+
 static const char PASSWORD_COMMAND[] = "AUTHINFO PASS ";
 
 Nntp *connection_new(GSocketConnection *connection, int timeout)
@@ -22,7 +25,8 @@ Nntp *connection_new(GSocketConnection *connection, int timeout)
 
 static bool is_idle(const Nntp *nntp)
 {
-    return nntp->pending == 0 && !nntp->in_block && nntp->capabilities != CAPABILITIES_RIDING;
+    return nntp->pending == 0 && !nntp->in_block && nntp->capabilities != CAPABILITIES_RIDING &&
+           !nntp->channel.is_held;
 }
 
 static void append_command(Nntp *nntp, const char *command)
@@ -58,9 +62,9 @@ bool nntp_uses_tls(const Nntp *nntp)
     return nntp->channel.transport.tls != NULL;
 }
 
-int64_t nntp_round_trip(const Nntp *nntp)
+bool nntp_is_far(const Nntp *nntp)
 {
-    return nntp->channel.round_trip;
+    return nntp->channel.round_trip >= FAR_ROUND_TRIP;
 }
 
 guint nntp_pending(const Nntp *nntp)
@@ -153,6 +157,24 @@ bool connection_read_status(Nntp *nntp, NntpReply *reply, GError **error)
     return channel_check(channel, error);
 }
 
+void connection_ask_to_compress(Nntp *nntp)
+{
+    append_command(nntp, "COMPRESS DEFLATE");
+    channel_await_compression(&nntp->channel);
+    nntp->replies_before_compress = nntp->pending;
+}
+
+static bool read_compress_if_due(Nntp *nntp, GError **error)
+{
+    if (!nntp->channel.is_held || nntp->replies_before_compress-- > 0)
+        return true;
+    NntpReply reply;
+    if (!connection_read_status(nntp, &reply, error))
+        return false;
+    channel_settle_compression(&nntp->channel, reply.code == NNTP_COMPRESSING);
+    return true;
+}
+
 bool nntp_read_reply(Nntp *nntp, NntpReply *reply, GError **error)
 {
     if (!channel_check(&nntp->channel, error))
@@ -161,7 +183,7 @@ bool nntp_read_reply(Nntp *nntp, NntpReply *reply, GError **error)
     nntp->pending--;
     if (nntp->capabilities == CAPABILITIES_RIDING && !capabilities_read(nntp, error))
         return false;
-    return connection_read_status(nntp, reply, error);
+    return read_compress_if_due(nntp, error) && connection_read_status(nntp, reply, error);
 }
 
 bool connection_ask(Nntp *nntp, const char *command, NntpReply *reply, GError **error)

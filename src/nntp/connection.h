@@ -34,6 +34,7 @@ struct Nntp {
     CapabilitiesState capabilities;
     bool offers[CAPABILITY_COUNT];
     NntpCompress compress;
+    guint replies_before_compress; /* While the channel is held. */
 };
 
 /* Takes the connection, on which a greeting is due. */
@@ -44,6 +45,9 @@ bool connection_read_status(Nntp *nntp, NntpReply *reply, GError **error);
 
 /* Sends one command alone, and reads its status line. */
 bool connection_ask(Nntp *nntp, const char *command, NntpReply *reply, GError **error);
+
+/* Ends the flight with COMPRESS. Its reply is read on the way to the next command's. */
+void connection_ask_to_compress(Nntp *nntp);
 
 /* Asks now, alone. A refusal leaves the capabilities unknown. */
 bool capabilities_ask(Nntp *nntp, GError **error);

@@ -15,6 +15,7 @@
 enum {
     RETRY_MICROSECONDS = 500,
     PATIENCE_SECONDS = 60,
+    BRIEF_ATTEMPTS = 100,
     LOG_PAGES_MAX = 4000,
     SHORT_LOG_BYTES = 2 << 20,
 };
@@ -175,6 +176,11 @@ void db_trim_log(Db *db)
     db->log_pages = 0;
 }
 
+static int wait_briefly(void *data, int attempts)
+{
+    return attempts < BRIEF_ATTEMPTS && wait_a_moment(data, attempts);
+}
+
 void db_empty_log(Db *db)
 {
     if (!db_has_long_log(db))
@@ -182,7 +188,7 @@ void db_empty_log(Db *db)
     /* Most of the work first, as the second call keeps writers out. */
     db_checkpoint(db, "main");
     set_writing(db, true);
-    sqlite3_busy_handler(db->handle, NULL, NULL);
+    sqlite3_busy_handler(db->handle, wait_briefly, NULL);
     sqlite3_wal_checkpoint_v2(db->handle, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     sqlite3_busy_handler(db->handle, wait_a_moment, NULL);
     set_writing(db, false);

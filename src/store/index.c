@@ -45,6 +45,11 @@ void index_open(Store *store)
         db_close(db);
 }
 
+void store_open_index(Store *store)
+{
+    index_open(store);
+}
+
 bool index_clear(Store *store, GError **error)
 {
     index_open(store);

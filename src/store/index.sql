@@ -15,5 +15,7 @@ CREATE VIRTUAL TABLE head_words USING fts5 (
 CREATE VIRTUAL TABLE body_words USING fts5 (text, content = '', columnsize = 0, tokenize = 'news');
 
 -- Fewer, larger segments: less merging while news comes in.
-INSERT INTO head_words (head_words, rank) VALUES ('hashsize', 4000000), ('automerge', 8);
-INSERT INTO body_words (body_words, rank) VALUES ('hashsize', 4000000), ('automerge', 8);
+INSERT INTO head_words (head_words, rank)
+VALUES ('hashsize', 4000000), ('automerge', 16), ('crisismerge', 32);
+INSERT INTO body_words (body_words, rank)
+VALUES ('hashsize', 4000000), ('automerge', 16), ('crisismerge', 32);

@@ -13,6 +13,8 @@ libtidings_a_SOURCES += \
 	src/sync/events.c \
 	src/sync/events.h \
 	src/sync/fetch.c \
+	src/sync/fetch.h \
+	src/sync/fetch_requests.c \
 	src/sync/floors.c \
 	src/sync/holes.c \
 	src/sync/intake.c \

@@ -12,7 +12,6 @@ typedef struct {
     GBytes *bytes;
     char *message_id; /* Of one that was refused. */
     bool is_unavailable;
-    int64_t done, total;
 } Body;
 
 static void apply(Write *write, Store *store)
@@ -42,12 +41,8 @@ static void note_commit(const Body *body)
         job_warn(job, server, _("%s is unavailable: the server no longer has it"),
                  body->message_id);
     }
-    if (wishes->kind != WISH_OPEN)
-        job_post(job, server,
-                 (SyncEvent){.kind = SYNC_PROGRESS,
-                             .task = TASK_FETCHING,
-                             .done = body->done,
-                             .total = body->total});
+    if (wishes->kind != WISH_OPEN && body->write.ends_run)
+        job_post(job, server, wishes_progress(wishes));
 }
 
 static void finish(Write *write, const GError *failure)
@@ -67,10 +62,10 @@ static void finish(Write *write, const GError *failure)
     g_free(body);
 }
 
-void bodies_store(Job *job, Task *task, const Wanted *wanted, GBytes *bytes, int64_t done,
-                  int64_t total)
+void bodies_store(Job *job, Task *task, const Wanted *wanted, GBytes *bytes)
 {
-    bool is_opened = ((Wishes *)job->data)->kind == WISH_OPEN;
+    Wishes *wishes = job->data;
+    bool is_opened = wishes->kind == WISH_OPEN;
     if (is_opened && bytes)
         wishes_show(job, wanted->article, bytes);
     Body *body = g_new(Body, 1);
@@ -80,14 +75,12 @@ void bodies_store(Job *job, Task *task, const Wanted *wanted, GBytes *bytes, int
                   .size = sizeof *body + (bytes ? g_bytes_get_size(bytes) : 0),
                   .is_urgent = is_opened,
                   .is_durable = is_opened,
-                  .starts_index = total > INDEX_AFTER_BODIES},
+                  .starts_index = wishes_progress(wishes).total > INDEX_AFTER_BODIES},
         .job = job,
         .task = task,
         .article = wanted->article,
         .bytes = bytes ? g_bytes_ref(bytes) : NULL,
         .message_id = bytes ? NULL : g_strdup(wanted->message_id),
-        .done = done,
-        .total = total,
     };
     if (task) {
         task_write(task, &body->write);

@@ -4,9 +4,8 @@
 #include "sync/wishes.h"
 
 /* Stores the body; or with NULL, that the task's server does not have it. Then it releases the
- * task's claim. The task is NULL for a body from the shelf. `done` and `total` are the progress. */
-void bodies_store(Job *job, Task *task, const Wanted *wanted, GBytes *bytes, int64_t done,
-                  int64_t total);
+ * task's claim. The task is NULL for a body from the shelf. */
+void bodies_store(Job *job, Task *task, const Wanted *wanted, GBytes *bytes);
 
 /* Makes all that the task has stored survive a power cut. */
 bool bodies_make_durable(Task *task, GError **error);

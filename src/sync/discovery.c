@@ -2,6 +2,7 @@
  * the groups that moved, and then NEWNEWS. The checkpoints are written last. */
 #include "sync/discovery.h"
 
+#include "sync/fetch.h"
 #include "sync/visit.h"
 
 enum {
@@ -15,20 +16,22 @@ typedef struct {
     Listing listing;
     GPtrArray *answers; /* A NewNews for each pattern, if they are to be asked. */
     GHashTable *unknown;
+    PollFlags flags;
     bool has_asked_newnews;
     int64_t estimate;
 } Discovery;
 
-static void discovery_init(Discovery *discovery, Survey *survey, bool reports_ids)
+static void discovery_init(Discovery *discovery, Survey *survey, PollFlags flags)
 {
     Task *task = survey->task;
     *discovery = (Discovery){
         .listing = {.survey = survey,
-                    .intake = intake_new(task, reports_ids),
+                    .intake = intake_new(task, flags & POLL_REPORT_IDS),
                     .moment = {unix_time(), store_poll_count(task->store, task->server_id) + 1,
                                config_number(task->job->config, SETTING_HOLE_GRACE)},
                     .newest = config_number(task->job->config, SETTING_FIRST_SYNC),
                     .suspects = task_memory(task, true)},
+        .flags = flags,
         .answers = g_ptr_array_new_with_free_func(newnews_free),
         .unknown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
@@ -90,6 +93,8 @@ static bool visit_groups(Discovery *discovery, const GPtrArray *groups, bool is_
         discovery->estimate += visit->left;
         is_routine &= visit->left <= OPENING_SIZE && visit->coverage->bounds.started_at;
     }
+    if (discovery->flags & POLL_FETCH_UNREAD)
+        fetch_expect(pipeline->task, listing->left);
     if (opening_rows > BULK_ROWS && !pipeline_prepare_bulk(pipeline, error))
         return false;
     listing->takes_backlog = false;
@@ -97,14 +102,21 @@ static bool visit_groups(Discovery *discovery, const GPtrArray *groups, bool is_
         visit_open(visits->pdata[i], pipeline);
     if (is_routine && is_last)
         ask_newnews(discovery);
+    if (listing->left - opening_rows > ROWS_WORTH_COMPRESSING &&
+        !pipeline_prepare_bulk(pipeline, error))
+        return false;
     if (!pipeline_run(pipeline, error))
         return false;
 
     if (listing->left > ROWS_WORTH_COMPRESSING && !pipeline_prepare_bulk(pipeline, error))
         return false;
     listing->takes_backlog = true;
-    for (guint i = 0; i < visits->len; i++)
+    for (guint i = 0; i < visits->len; i++) {
         visit_advance(visits->pdata[i], pipeline);
+        is_last &= visit_has_asked_all(visits->pdata[i]);
+    }
+    if (is_last)
+        ask_newnews(discovery);
     return pipeline_run(pipeline, error);
 }
 
@@ -154,10 +166,10 @@ static void count_groups(const Survey *survey)
     job_count(survey->task->job, totals);
 }
 
-bool discover_subscribed(Survey *survey, bool reports_ids, GError **error)
+bool discover_subscribed(Survey *survey, PollFlags flags, GError **error)
 {
     g_auto(Discovery) discovery;
-    discovery_init(&discovery, survey, reports_ids);
+    discovery_init(&discovery, survey, flags);
     for (guint i = 0; i < survey->patterns->len; i++)
         g_ptr_array_add(discovery.answers,
                         newnews_new(survey->patterns->pdata[i], 0, discovery.unknown));
@@ -188,7 +200,7 @@ bool discover_group(Survey *survey, int64_t floor, GError **error)
     if (group->error && !group->saved)
         return true;
     g_auto(Discovery) discovery;
-    discovery_init(&discovery, survey, false);
+    discovery_init(&discovery, survey, 0);
     if (!floors_find(survey, error))
         return false;
     if (floor != NO_FLOOR && (group->wanted_floor == NO_FLOOR || floor < group->wanted_floor))

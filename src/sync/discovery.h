@@ -24,7 +24,7 @@ void checkpoints_record_failure(Survey *survey, const GError *failure);
 /* discovery.c: each takes a survey that has not been run. */
 
 /* By numbers and by NEWNEWS; it moves the checkpoints, and records the attempt. */
-bool discover_subscribed(Survey *survey, bool reports_ids, GError **error);
+bool discover_subscribed(Survey *survey, PollFlags flags, GError **error);
 
 /* By numbers alone, for a survey of one group. A floor other than NO_FLOOR lowers the group's. */
 bool discover_group(Survey *survey, int64_t floor, GError **error);

@@ -74,8 +74,15 @@ typedef enum {
     LANE_FETCH,
     LANE_POLL,
     LANE_AHEAD,
+    LANE_SPARE, /* Shares a fetch, if it can do so and still leave a connection for the user. */
     LANE_COUNT,
 } Lane;
+
+/* No one waits for these, so they fail quietly and are not tried again. */
+static inline bool lane_is_optional(Lane lane)
+{
+    return lane >= LANE_AHEAD;
+}
 
 typedef struct {
     Lane lane;
@@ -145,3 +152,6 @@ OverviewStyle remote_style(Remote *remote);
 void remote_set_style(Remote *remote, OverviewStyle style);
 
 void remote_submit(Remote *remote, Job *job, const TaskKind *kind);
+
+/* Ends the tasks of one job and of one kind (NULL: any), without waiting. */
+void remote_dismiss(Remote *remote, const Job *job, const TaskKind *kind);

@@ -1,11 +1,22 @@
-/* Retrieval: ARTICLEs through a sliding window, and the requests for them. */
+/* Retrieval: ARTICLEs through a sliding window. A distant server that is asked for many gets a
+ * second connection, which starts from the other end of the list. */
+#include "sync/fetch.h"
+
 #include <inttypes.h>
 
 #include "sync/bodies.h"
 #include "sync/pipeline.h"
 #include "tidings/names.h"
 
-enum { WINDOW = 1000, BULK_ARTICLES = 100, SIZE_TOLERANCE = 4 };
+enum { WINDOW = 500, BUNCH = 48, BULK_ARTICLES = 100, SHARED_ARTICLES = 2000, SIZE_TOLERANCE = 4 };
+
+/* A server deflates more slowly than a fast link carries. So the second connection takes up the
+ * link's slack uncompressed, for as long as it gets this much. Its window starts small, so that
+ * finding out costs a slow link little. */
+enum { SLACK_BYTES_PER_SECOND = 4000000, SLACK_WINDOW = 96 };
+static const int64_t SLACK_TRIAL = 300 * G_TIME_SPAN_MILLISECOND;
+
+static const TaskKind FETCH_BESIDE;
 
 /* What a task remembers of an article from earlier attempts. */
 typedef enum { MISHAP_NONE, MISHAP_CUT, MISHAP_FAILED } Mishap;
@@ -18,7 +29,8 @@ typedef struct {
     const GArray *articles; /* Of this pass. */
     guint next;
     GArray *deferred; /* For a second pass, in which it is NULL. */
-    int64_t done, total;
+    guint asked, answered;
+    int64_t slack_since, received; /* 0 unless it is taking up slack; bytes. */
 } Fetch;
 
 typedef struct {
@@ -49,10 +61,10 @@ static void take_body(Request *request, GBytes *bytes)
     Fetch *fetch = request->fetch;
     Task *task = fetch->task;
     task->has_progressed = true;
-    fetch->done++;
+    fetch->received += bytes ? (int64_t)g_bytes_get_size(bytes) : 0;
     if (fetch->wishes->kind != WISH_AHEAD) {
         request->keeps_claim = true;
-        bodies_store(task->job, task, request->wanted, bytes, fetch->done, fetch->total);
+        bodies_store(task->job, task, request->wanted, bytes);
     } else if (bytes && (int64_t)g_bytes_get_size(bytes) / SIZE_TOLERANCE <=
                             config_number(task->job->config, SETTING_READ_AHEAD_SIZE)) {
         shelf_put(task->job->sync, request->wanted->article, bytes);
@@ -94,14 +106,15 @@ static bool read_body(Pipeline *pipeline, Request *request, GError **error)
     return bytes != NULL;
 }
 
-static bool send_next(Fetch *fetch, GError **error);
+static bool fill_window(Fetch *fetch, GError **error);
 
 static bool read_article(Pipeline *pipeline, void *data, GError **error)
 {
     Request *request = data;
     g_autoptr(GError) failure = NULL;
+    request->fetch->answered++;
     if (read_body(pipeline, request, &failure))
-        return send_next(request->fetch, error);
+        return fill_window(request->fetch, error);
     if (error_is(failure, ERROR_LIMIT)) {
         give_up_on(request, g_error_copy(failure));
         pipeline->task->may_retry_at_once = true;
@@ -134,6 +147,7 @@ static void send_request(Fetch *fetch, Wanted *wanted)
         pipeline_send(pipeline, "ARTICLE %s", wanted->message_id);
     }
     pipeline_expect(pipeline, read_article, request, drop_request);
+    fetch->asked++;
 }
 
 /* How to ask this server for the article; NULL if that is not needed or not possible. */
@@ -152,18 +166,32 @@ static Wanted *find_wanted(Fetch *fetch, ArticleId article)
     }
     g_autoptr(GBytes) shelved = shelf_get(job->sync, article);
     if (shelved && kind != WISH_AHEAD)
-        bodies_store(job, task, wanted, shelved, fetch->done, fetch->total);
+        bodies_store(job, task, wanted, shelved);
     if (shelved ||
         (kind == WISH_AHEAD && wanted->bytes > config_number(job->config, SETTING_READ_AHEAD_SIZE)))
         return NULL;
     return g_steal_pointer(&wanted);
 }
 
+static bool pays_to_share(const Task *task, int64_t articles)
+{
+    return articles >= SHARED_ARTICLES && nntp_is_far(task->nntp);
+}
+
 static bool connect_once(Fetch *fetch, GError **error)
 {
-    return fetch->pipeline.nntp ||
-           (pipeline_open(&fetch->pipeline, fetch->task, error) &&
-            (fetch->total < BULK_ARTICLES || pipeline_prepare_bulk(&fetch->pipeline, error)));
+    Task *task = fetch->task;
+    if (fetch->pipeline.nntp)
+        return true;
+    if (!pipeline_open(&fetch->pipeline, task, error))
+        return false;
+    int64_t left = wishes_count_unsettled(fetch->wishes);
+    if (task->kind == &FETCH_IN_BULK && pays_to_share(task, left))
+        remote_submit(task->remote, task->job, &FETCH_BESIDE);
+    if (task->kind == &FETCH_BESIDE && task->server->endpoint.compress == NNTP_COMPRESS_AUTO)
+        fetch->slack_since = g_get_monotonic_time();
+    return fetch->slack_since || left < BULK_ARTICLES ||
+           pipeline_prepare_bulk(&fetch->pipeline, error);
 }
 
 /* Several in a row may each cost a connection, as public-inbox never answers for a lost text. So
@@ -171,23 +199,38 @@ static bool connect_once(Fetch *fetch, GError **error)
 static ArticleId take_next(Fetch *fetch)
 {
     guint index = fetch->next++;
-    if (fetch->task->failures > 1)
+    if (fetch->task->failures > 1 || fetch->task->kind == &FETCH_BESIDE)
         index = fetch->articles->len - 1 - index;
     return g_array_index(fetch->articles, ArticleId, index);
 }
 
-/* An article in whose reply a connection was lost goes last, so that it holds up no other. */
-static bool send_next(Fetch *fetch, GError **error)
+static bool check_slack(Fetch *fetch, GError **error)
 {
-    while (fetch->next < fetch->articles->len) {
+    int64_t elapsed = g_get_monotonic_time() - fetch->slack_since;
+    if (!fetch->slack_since || elapsed < SLACK_TRIAL ||
+        fetch->received >= elapsed * SLACK_BYTES_PER_SECOND / G_TIME_SPAN_SECOND)
+        return true;
+    fetch->slack_since = 0;
+    return pipeline_prepare_bulk(&fetch->pipeline, error);
+}
+
+/* An article in whose reply a connection was lost goes last, so that it holds up no other. */
+static bool fill_window(Fetch *fetch, GError **error)
+{
+    if (!check_slack(fetch, error))
+        return false;
+    guint window = fetch->slack_since ? MIN(SLACK_WINDOW + fetch->answered, WINDOW) : WINDOW;
+    /* Commands leave in bunches, as a packet for each would cost both sides more. */
+    if (fetch->asked + BUNCH > fetch->answered + window)
+        return true;
+    while (fetch->next < fetch->articles->len && fetch->asked < fetch->answered + window) {
         ArticleId article = take_next(fetch);
         Mishap mishap =
             GPOINTER_TO_INT(g_hash_table_lookup(fetch->mishaps, GSIZE_TO_POINTER(article)));
-        g_autoptr(Wanted) wanted = mishap == MISHAP_FAILED ? NULL : find_wanted(fetch, article);
-        if (!wanted) {
-            fetch->done++;
+        bool is_over = mishap == MISHAP_FAILED || wishes_is_settled(fetch->wishes, article);
+        g_autoptr(Wanted) wanted = is_over ? NULL : find_wanted(fetch, article);
+        if (!wanted)
             continue;
-        }
         if (!connect_once(fetch, error))
             return false;
         if ((fetch->deferred && mishap == MISHAP_CUT) ||
@@ -196,7 +239,6 @@ static bool send_next(Fetch *fetch, GError **error)
             continue;
         }
         send_request(fetch, g_steal_pointer(&wanted));
-        break;
     }
     return true;
 }
@@ -206,10 +248,8 @@ static bool run_pass(Fetch *fetch, const GArray *articles, GArray *deferred, GEr
     fetch->articles = articles;
     fetch->next = 0;
     fetch->deferred = deferred;
-    for (int i = 0; i < WINDOW; i++)
-        if (!send_next(fetch, error))
-            return false;
-    return !fetch->pipeline.nntp || pipeline_run(&fetch->pipeline, error);
+    return fill_window(fetch, error) &&
+           (!fetch->pipeline.nntp || pipeline_run(&fetch->pipeline, error));
 }
 
 static bool run_fetch(Task *task, GError **error)
@@ -218,22 +258,32 @@ static bool run_fetch(Task *task, GError **error)
     if (!articles)
         return false;
     Wishes *wishes = task->job->data;
-    Fetch fetch = {.task = task,
-                   .wishes = wishes,
-                   .mishaps = task_memory(task, false),
-                   .total = articles->len};
+    Fetch fetch = {.task = task, .wishes = wishes, .mishaps = task_memory(task, false)};
     g_autoptr(GArray) deferred = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     bool worked = run_pass(&fetch, articles, deferred, error) &&
                   wishes_await(task, deferred, error) && run_pass(&fetch, deferred, NULL, error);
     pipeline_clear(&fetch.pipeline);
+    remote_dismiss(task->remote, task->job, &FETCH_BESIDE);
 
     bool was_bulk = task->has_progressed && wishes->kind != WISH_OPEN && wishes->kind != WISH_AHEAD;
     GError **first_error = worked ? error : NULL;
     worked = (was_bulk ? bodies_make_durable : task_flush)(task, first_error) && worked;
     /* Nothing is left for which to wait on a server that is slow or down. */
-    if (worked && wishes->kind != WISH_BY_RULE && wishes_are_settled(wishes))
+    if (worked && wishes->kind != WISH_BY_RULE && !wishes_count_unsettled(wishes))
         job_dismiss(task->job);
     return worked;
+}
+
+static bool run_beside(Task *task, GError **error)
+{
+    g_autoptr(GArray) articles = task_connect(task, error) ? wishes_list(task, error) : NULL;
+    if (!articles)
+        return false;
+    Fetch fetch = {.task = task, .wishes = task->job->data, .mishaps = task_memory(task, false)};
+    g_autoptr(GArray) left_to_the_first = g_array_new(FALSE, FALSE, sizeof(ArticleId));
+    bool worked = run_pass(&fetch, articles, left_to_the_first, error);
+    pipeline_clear(&fetch.pipeline);
+    return bodies_make_durable(task, worked ? error : NULL) && worked;
 }
 
 static void give_up(Task *task, const GError *error)
@@ -245,48 +295,30 @@ static void give_up(Task *task, const GError *error)
 }
 
 const TaskKind FETCH_IN_BULK = {.lane = LANE_FETCH, .run = run_fetch, .give_up = give_up};
+const TaskKind FETCH_TO_OPEN = {.lane = LANE_OPEN, .run = run_fetch, .give_up = give_up};
+const TaskKind FETCH_AHEAD = {.lane = LANE_AHEAD, .run = run_fetch, .is_replaceable = true};
 
-static Job *new_job(Sync *sync, WishKind kind, const ArticleId *articles, gsize count)
+/* The task that it helps takes over whatever is left, and reports what cannot be done. */
+static void give_up_quietly(G_GNUC_UNUSED Task *task, G_GNUC_UNUSED const GError *error)
 {
-    Wishes *wishes = g_new(Wishes, 1);
-    Job *job = wishes_new_job(sync, wishes, kind);
-    g_array_append_vals(wishes->articles, articles, count);
-    return job;
 }
 
-JobId sync_fetch(Sync *sync, const Query *query)
+static const TaskKind FETCH_BESIDE = {
+    .lane = LANE_SPARE, .run = run_beside, .give_up = give_up_quietly};
+
+static bool connect_only(Task *task, GError **error)
 {
-    Job *job = new_job(sync, WISH_ASKED, NULL, 0);
-    g_ptr_array_add(((Wishes *)job->data)->queries, query_ref(query));
-    job_start(job, NULL, &FETCH_IN_BULK);
-    return job_release(job);
+    return task_connect(task, error) != NULL;
 }
 
-JobId sync_fetch_articles(Sync *sync, const ArticleId *articles, gsize count)
+void fetch_expect(const Task *task, int64_t articles)
 {
-    Job *job = new_job(sync, WISH_ASKED, articles, count);
-    job_start(job, NULL, &FETCH_IN_BULK);
-    return job_release(job);
-}
-
-JobId sync_open(Sync *sync, ArticleId article, GBytes **bytes)
-{
-    static const TaskKind OPEN = {.lane = LANE_OPEN, .run = run_fetch, .give_up = give_up};
-    Job *job = new_job(sync, WISH_OPEN, &article, 1);
-    *bytes = shelf_get(sync, article);
-    if (*bytes)
-        bodies_store(job, NULL, &(Wanted){.article = article}, *bytes, 1, 1);
-    else
-        job_start(job, NULL, &OPEN);
-    return job_release(job);
-}
-
-void sync_read_ahead(Sync *sync, const ArticleId *articles, gsize count)
-{
-    static const TaskKind AHEAD = {.lane = LANE_AHEAD, .run = run_fetch, .is_replaceable = true};
-    shelf_keep_only(sync, articles, count);
-    Job *job = new_job(sync, WISH_AHEAD, articles, count);
+    static const TaskKind CONNECT = {
+        .lane = LANE_SPARE, .run = connect_only, .is_replaceable = true};
+    if (!pays_to_share(task, articles))
+        return;
+    Job *job = job_new(task->job->sync, NULL, NULL);
     job->id = 0;
-    job_start(job, NULL, &AHEAD);
+    remote_submit(task->remote, job, &CONNECT);
     job_release(job);
 }

@@ -142,7 +142,7 @@ void job_dismiss(Job *job)
     g_autoptr(GPtrArray) remotes = g_ptr_array_copy(sync->remotes, NULL, NULL);
     g_mutex_unlock(&sync->lock);
     for (guint i = 0; i < remotes->len; i++)
-        remote_dismiss(remotes->pdata[i], job);
+        remote_dismiss(remotes->pdata[i], job, NULL);
 }
 
 void job_start(Job *job, const char *server, const TaskKind *kind)

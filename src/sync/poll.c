@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "sync/discovery.h"
+#include "sync/fetch.h"
 #include "sync/wishes.h"
 #include "tidings/lock.h"
 #include "tidings/names.h"
@@ -18,7 +19,7 @@ static bool list_subscriptions(Task *task, GError **error)
     g_autoptr(Survey) survey = survey_new(task, NULL, error);
     if (!survey || !survey->patterns->len)
         return survey != NULL;
-    if (!discover_subscribed(survey, poll->flags & POLL_REPORT_IDS, error))
+    if (!discover_subscribed(survey, poll->flags, error))
         return false;
     survey_report(survey);
     return true;

@@ -54,6 +54,15 @@ static bool may_connect(const Remote *remote)
     return !remote->connecting && remote->open < connection_limit(remote);
 }
 
+static bool take_turn(Task *task)
+{
+    Remote *remote = task->remote;
+    int busy = remote->open - (int)remote->idle.length;
+    if (task->kind->lane == LANE_SPARE && busy + 1 >= connection_limit(remote))
+        return false;
+    return (task->nntp = take_idle(remote)) || may_connect(remote);
+}
+
 static void displace_lower_rank(Remote *remote, Lane lane)
 {
     for (Lane lower = LANE_COUNT - 1; lower > lane; lower--)
@@ -70,7 +79,7 @@ static bool await_turn(Task *task, GError **error)
     int64_t deadline = g_get_monotonic_time() + PATIENCE;
     while (!g_cancellable_is_cancelled(task->cancellable) && !remote->login_failure &&
            !task->verdict) {
-        if ((task->nntp = take_idle(remote)) || may_connect(remote))
+        if (take_turn(task))
             return true;
         if (g_cond_wait_until(&remote->changed, &remote->sync->lock, deadline))
             continue;
@@ -128,7 +137,7 @@ static bool meet_refusal(Task *task, const GError *error)
         remote->objected_at = g_get_monotonic_time();
         return true;
     }
-    if (is_login && remote->login && remote->login->user && task->kind->lane != LANE_AHEAD) {
+    if (is_login && remote->login && remote->login->user && !lane_is_optional(task->kind->lane)) {
         ask_for_password(remote, error);
         return true;
     }

@@ -11,7 +11,7 @@ enum {
 
 static const int TRACK_OF[LANE_COUNT] = {
     [LANE_OPEN] = TRACK_ARTICLES, [LANE_AHEAD] = TRACK_ARTICLES, [LANE_ASKED] = TRACK_LISTS,
-    [LANE_POLL] = TRACK_LISTS,    [LANE_FETCH] = TRACK_BODIES,
+    [LANE_POLL] = TRACK_LISTS,    [LANE_FETCH] = TRACK_BODIES,   [LANE_SPARE] = TRACK_SPARE,
 };
 
 Remote *remote_new(Sync *sync, const ConfigServer *server)
@@ -169,7 +169,7 @@ static bool reschedule(Worker *worker, Task *task, const GError *error)
         g_queue_push_head(&worker->queue, task);
         return true;
     }
-    if (worker->lane == LANE_AHEAD)
+    if (lane_is_optional(worker->lane))
         return false;
     if (error_is(error, ERROR_CONNECTION) && retry_later(task, error)) {
         g_queue_push_tail(&worker->queue, task);
@@ -218,13 +218,17 @@ static void *work(void *data)
     return NULL;
 }
 
-/* Moves the waiting tasks of a job or of a kind (NULL: any) to `taken`. */
+/* NULL is any. */
+static bool is_of(const Task *task, const Job *job, const TaskKind *kind)
+{
+    return (!job || task->job == job) && (!kind || task->kind == kind);
+}
+
 static void take_waiting(Worker *worker, const Job *job, const TaskKind *kind, GQueue *taken)
 {
     for (guint left = worker->queue.length; left > 0; left--) {
         Task *task = g_queue_pop_head(&worker->queue);
-        bool is_taken = (!job || task->job == job) && (!kind || task->kind == kind);
-        g_queue_push_tail(is_taken ? taken : &worker->queue, task);
+        g_queue_push_tail(is_of(task, job, kind) ? taken : &worker->queue, task);
     }
 }
 
@@ -241,7 +245,7 @@ static void enqueue(Worker *worker, Task *task)
 {
     if (!worker->thread)
         worker->thread = g_thread_new("sync", work, worker);
-    if (worker->lane != LANE_AHEAD)
+    if (!lane_is_optional(worker->lane))
         end_back_off(worker->remote);
     if (worker->lane != LANE_OPEN) {
         g_queue_push_tail(&worker->queue, task);
@@ -280,13 +284,13 @@ void remote_submit(Remote *remote, Job *job, const TaskKind *kind)
     end_tasks(&unwanted, NULL);
 }
 
-void remote_dismiss(Remote *remote, const Job *job)
+void remote_dismiss(Remote *remote, const Job *job, const TaskKind *kind)
 {
     GQueue taken = G_QUEUE_INIT;
     g_mutex_lock(&remote->sync->lock);
     for (Worker *worker = remote->workers; worker < remote->workers + LANE_COUNT; worker++) {
-        take_waiting(worker, job, NULL, &taken);
-        if (worker->running && (!job || worker->running->job == job)) {
+        take_waiting(worker, job, kind, &taken);
+        if (worker->running && is_of(worker->running, job, kind)) {
             worker->running->is_dismissed = true;
             g_cancellable_cancel(worker->running->cancellable);
         }
@@ -332,7 +336,7 @@ void remote_stop(Remote *remote)
             ((Task *)link->data)->job->is_cut_short = true;
     }
     g_mutex_unlock(&remote->sync->lock);
-    remote_dismiss(remote, NULL);
+    remote_dismiss(remote, NULL, NULL);
 }
 
 void remote_join(Remote *remote)

@@ -4,7 +4,7 @@
 #include "sync/engine.h"
 #include "tidings/credentials.h"
 
-enum { TRACK_ARTICLES, TRACK_LISTS, TRACK_BODIES, TRACK_COUNT };
+enum { TRACK_ARTICLES, TRACK_LISTS, TRACK_BODIES, TRACK_SPARE, TRACK_COUNT };
 
 typedef struct {
     Remote *remote;
@@ -41,10 +41,7 @@ enum { PATIENCE = 200 * G_TIME_SPAN_MILLISECOND };
 
 Remote *remote_new(Sync *sync, const ConfigServer *server);
 
-/* Ends the tasks of one job, or with NULL all, without waiting. */
-void remote_dismiss(Remote *remote, const Job *job);
-
-/* Does the same for all, and takes no more. */
+/* Dismisses all tasks, and takes no more. */
 void remote_stop(Remote *remote);
 void remote_join(Remote *remote);
 void remote_free(Remote *remote);

@@ -1,7 +1,7 @@
 /* A visit's chunks: what is asked for next, and what each reply accounts for. */
 #include "sync/visit.h"
 
-enum { CHUNK_ROWS = 4000, CHUNKS_IN_FLIGHT = 3, MAX_GROWTH = 8, BATCH_ROWS = OPENING_SIZE + 1 };
+enum { CHUNK_ROWS = 1000, CHUNKS_IN_FLIGHT = 12, MAX_GROWTH = 8, BATCH_ROWS = OPENING_SIZE + 1 };
 
 static const double MAX_CHUNK_SIZE = 1e17;
 
@@ -232,6 +232,12 @@ static Range next_range(const Visit *visit)
     bool is_by_head = remote_style(visit->listing->survey->task->remote) == STYLE_HEAD;
     int64_t size = is_by_head ? OPENING_SIZE : visit->chunk_size;
     return (Range){MAX(newest.first, newest.last - size + 1), newest.last};
+}
+
+bool visit_has_asked_all(const Visit *visit)
+{
+    return visit->state != VISIT_TRUSTED ||
+           (!visit->coverage->bounds.is_filling && !range_size(next_range(visit)));
 }
 
 static void settle(Visit *visit)

@@ -63,6 +63,9 @@ void visit_ask_for_holes(Visit *visit, Pipeline *pipeline);
 /* Asks for what is outstanding, as far as the listing allows, or else ends the visit. */
 void visit_advance(Visit *visit, Pipeline *pipeline);
 
+/* Whether all that is outstanding is in flight. */
+bool visit_has_asked_all(const Visit *visit);
+
 /* opening.c */
 
 bool visit_is_due(const Listing *listing, const GroupState *group);

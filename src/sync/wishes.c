@@ -133,7 +133,7 @@ static void enrol(Wishes *wishes, GArray *articles)
         ArticleId article = g_array_index(articles, ArticleId, i);
         if (g_hash_table_add(seen, key(article)))
             g_array_index(articles, ArticleId, kept++) = article;
-        g_hash_table_add(wishes->unsettled, key(article));
+        wishes->total += g_hash_table_add(wishes->unsettled, key(article));
     }
     g_array_set_size(articles, kept);
 }
@@ -205,10 +205,25 @@ bool wishes_settle(Wishes *wishes, ArticleId article)
     return g_hash_table_remove(wishes->unsettled, key(article));
 }
 
-bool wishes_are_settled(Wishes *wishes)
+bool wishes_is_settled(Wishes *wishes, ArticleId article)
 {
     HOLD_LOCK(&wishes->lock);
-    return !g_hash_table_size(wishes->unsettled);
+    return !g_hash_table_contains(wishes->unsettled, key(article));
+}
+
+int64_t wishes_count_unsettled(Wishes *wishes)
+{
+    HOLD_LOCK(&wishes->lock);
+    return g_hash_table_size(wishes->unsettled);
+}
+
+SyncEvent wishes_progress(Wishes *wishes)
+{
+    HOLD_LOCK(&wishes->lock);
+    return (SyncEvent){.kind = SYNC_PROGRESS,
+                       .task = TASK_FETCHING,
+                       .done = wishes->total - g_hash_table_size(wishes->unsettled),
+                       .total = wishes->total};
 }
 
 static bool has_other_server(const Task *task, ArticleId article)

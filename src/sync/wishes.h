@@ -20,14 +20,13 @@ typedef struct {
     GCond changed;
     bool is_listed;
     GHashTable *unsettled; /* The set of those that are neither fetched nor unavailable. */
+    int64_t total;         /* How many it has had. */
     GHashTable *claims;    /* Article -> the Task that is waiting for it. */
     int64_t active_at;     /* When a claim was last made or released. */
     GPtrArray *excuses;    /* Errors that count only if no other server makes up for them. */
     int orphans;
     bool is_shown, was_refused;
 } Wishes;
-
-extern const TaskKind FETCH_IN_BULK;
 
 /* `wishes` starts a block from g_malloc(), which the job takes over as its data. */
 Job *wishes_new_job(Sync *sync, Wishes *wishes, WishKind kind);
@@ -47,7 +46,9 @@ void wishes_pass_over(Task *task, ArticleId article);
 
 /* Returns whether it was unsettled. */
 bool wishes_settle(Wishes *wishes, ArticleId article);
-bool wishes_are_settled(Wishes *wishes);
+bool wishes_is_settled(Wishes *wishes, ArticleId article);
+int64_t wishes_count_unsettled(Wishes *wishes);
+SyncEvent wishes_progress(Wishes *wishes);
 
 /* With the article 0, the error excuses them all. */
 void wishes_excuse(Task *task, ArticleId article, const GError *error);

@@ -151,8 +151,12 @@ static void write_batch(Writer *writer, LazyStore *lazy)
             break;
     }
     store_commit(store, is_durable ? COMMIT_DURABLE : COMMIT_ORDERED, &error);
-    for (guint i = 0; i < batch->len; i++)
-        finish_write(writer, batch->pdata[i], error);
+    for (guint i = 0; i < batch->len; i++) {
+        const Write *next = i + 1 < batch->len ? batch->pdata[i + 1] : NULL;
+        write = batch->pdata[i];
+        write->ends_run = !next || next->finish != write->finish || next->receipt != write->receipt;
+        finish_write(writer, write, error);
+    }
 }
 
 static bool await_work(Writer *writer, int64_t gather_until)

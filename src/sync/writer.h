@@ -32,6 +32,7 @@ struct Write {
     bool is_durable;
     bool is_urgent;    /* Goes ahead of the others, and never waits for room. */
     bool starts_index; /* There is enough to index that it should not wait until the end. */
+    bool ends_run;     /* Set for finish(): no write like it follows at once in this commit. */
 };
 
 typedef struct Writer Writer;

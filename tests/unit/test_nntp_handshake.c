@@ -58,7 +58,6 @@ static void capabilities_ride_with_the_first_flight_to_inn(void **state G_GNUC_U
     expect_reply(nntp, NNTP_DATE_IS);
     assert_int_equal(nntp_supports(nntp, NNTP_FEATURE_OVER), NNTP_YES);
     assert_int_equal(nntp_supports(nntp, NNTP_FEATURE_NEWNEWS), NNTP_NO);
-    assert_true(nntp_round_trip(nntp) > 0);
     server_finish(server, nntp);
 }
 
