@@ -171,7 +171,7 @@ def test_compression(tidings, make_server, tls, setting, compressed):
 def test_compression_under_tls_is_opt_in_even_on_a_slow_link(tidings, make_server):
     server = make_server(tls="implicit", compress=True)
     server.add_many(GROUP, 400)
-    server.trickle("GREETING|CAPABILITIES|DATE", size=8, pause=0.05)
+    server.delay("GREETING|CAPABILITIES|DATE|GROUP|OVER|NEWNEWS", 0.03)
     tidings.follow(server, GROUP)
     assert_works(tidings, server)
     assert not server.commands("COMPRESS")

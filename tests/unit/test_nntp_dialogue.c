@@ -268,21 +268,44 @@ static void compression_starts_between_flights(void **state G_GNUC_UNUSED)
     server_finish(server, nntp);
 }
 
+static void compress_ends_a_flight_and_holds_back_the_next(void **state G_GNUC_UNUSED)
+{
+    Server *server = SERVER(COMPRESSIBLE, HEAR("STAT 1\r\nSTAT 2\r\nCOMPRESS DEFLATE\r\n"),
+                            SAY("223 1\r\n423 No\r\n206 On\r\n"), DO(STEP_DEFLATE),
+                            HEAR("STAT 3\r\nSTAT 4\r\n"), SAY("223 3\r\n423 No\r\n"));
+    server->endpoint.compress = NNTP_COMPRESS_ON;
+    Nntp *nntp = server_connect(server);
+    assert_true(nntp_queue(nntp, NULL, "STAT 1") && nntp_queue(nntp, NULL, "STAT 2"));
+    assert_true(nntp_compress_if_worthwhile(nntp, NULL));
+    assert_true(nntp_queue(nntp, NULL, "STAT 3"));
+    expect_reply(nntp, NNTP_ARTICLE_EXISTS);
+    assert_true(nntp_queue(nntp, NULL, "STAT 4"));
+    expect_reply(nntp, NNTP_NO_SUCH_NUMBER);
+    expect_reply(nntp, NNTP_ARTICLE_EXISTS);
+    expect_reply(nntp, NNTP_NO_SUCH_NUMBER);
+    server_finish(server, nntp);
+}
+
 /* Pretends that the link has this round trip, so that no clock decides the test. */
 static void try_compression(Server *server, int milliseconds)
 {
     Nntp *nntp = server_connect(server);
     nntp->channel.round_trip = milliseconds * G_TIME_SPAN_MILLISECOND;
     assert_true(nntp_compress_if_worthwhile(nntp, NULL));
+    assert_true(nntp_queue(nntp, NULL, "DATE"));
+    expect_reply(nntp, NNTP_DATE_IS);
     server_finish(server, nntp);
 }
 
+#define DATED HEAR("DATE\r\n"), SAY("111 20270101000000\r\n")
+
 static void only_a_slow_link_without_tls_is_compressed_unasked(void **state G_GNUC_UNUSED)
 {
-    try_compression(SERVER(COMPRESSIBLE, HEAR("COMPRESS DEFLATE\r\n"), SAY("403 No\r\n")), 50);
-    try_compression(SERVER(COMPRESSIBLE), 1);
-    try_compression(SERVER(READER_HANDSHAKE), 50);
-    Server *server = SERVER(DO(STEP_TLS), COMPRESSIBLE);
+    try_compression(SERVER(COMPRESSIBLE, HEAR("COMPRESS DEFLATE\r\n"), SAY("403 No\r\n"), DATED),
+                    50);
+    try_compression(SERVER(COMPRESSIBLE, DATED), 1);
+    try_compression(SERVER(READER_HANDSHAKE, DATED), 50);
+    Server *server = SERVER(DO(STEP_TLS), COMPRESSIBLE, DATED);
     server->endpoint.security = NNTP_SECURITY_TLS;
     server->endpoint.ca_file = server->certificate_file;
     try_compression(server, 50);
@@ -304,6 +327,7 @@ int main(void)
         cmocka_unit_test(writing_to_a_closed_connection_is_only_an_error),
         cmocka_unit_test(an_article_is_sent_stuffed_and_only_when_invited),
         cmocka_unit_test(compression_starts_between_flights),
+        cmocka_unit_test(compress_ends_a_flight_and_holds_back_the_next),
         cmocka_unit_test(only_a_slow_link_without_tls_is_compressed_unasked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -226,6 +226,9 @@ class ScriptedServer(Spool, Listener):
         """Hang up once the next connection has been sent this many bytes in all; see bytes_sent."""
         self.budget = after
 
+    def delay(self, command, seconds):
+        self.on(command, lambda _: time.sleep(seconds))
+
     def trickle(self, command, size=3, pause=0.001, times=math.inf):
         def action(request):
             reply = request.answer()
