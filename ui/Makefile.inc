@@ -73,6 +73,7 @@ libfront_a_SOURCES += \
 	ui/reader.c \
 	ui/reader.h \
 	ui/reading.c \
+	ui/rendering.c \
 	ui/saving.c \
 	ui/scoring.c \
 	ui/search.c \

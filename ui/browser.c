@@ -9,6 +9,7 @@
 #include "subscribing.h"
 #include "tidings/catalog.h"
 #include "tidings/layout.h"
+#include "tidings/names.h"
 #include "workers.h"
 
 enum { NARROWEST_NAME = 24, COUNT_WIDTH = 6, CATALOG_LIFE = 7 * 24 * 60 * 60 };
@@ -25,7 +26,9 @@ typedef struct {
     int64_t loaded_time;
     GPtrArray *matches; /* NULL until there is a catalog. */
     bool current;       /* The matches are those of the filter and the stored catalog. */
-    GPtrArray *subscriptions;
+    /* This server's subscriptions; those to one group may be thousands. */
+    GHashTable *names;
+    GPtrArray *patterns;
     int name_width;
     JobId job;
     Errand *errand;
@@ -101,11 +104,26 @@ static void forget_catalog(Browser *self)
     self->current = false;
 }
 
+static void load_subscriptions(Browser *self)
+{
+    g_hash_table_remove_all(self->names);
+    g_ptr_array_set_size(self->patterns, 0);
+    g_autoptr(GPtrArray) all = store_subscriptions(self->view.reader->store, NULL);
+    for (guint i = 0; all && i < all->len; i++) {
+        Subscription *each = all->pdata[i];
+        if (g_ascii_strcasecmp(each->server, self->server) != 0)
+            continue;
+        if (wildmat_is_literal(each->pattern))
+            g_hash_table_add(self->names, g_steal_pointer(&each->pattern));
+        else
+            g_ptr_array_add(self->patterns, g_steal_pointer(&each->pattern));
+    }
+}
+
 static void reload(View *view)
 {
     Browser *self = (Browser *)view;
-    g_clear_pointer(&self->subscriptions, g_ptr_array_unref);
-    self->subscriptions = store_subscriptions(view->reader->store, NULL);
+    load_subscriptions(self);
     int64_t time = store_catalog_time(view->reader->store, self->server);
     if (time != self->loaded_time || !self->shared) {
         forget_catalog(self);
@@ -118,7 +136,10 @@ static void reload(View *view)
 
 static bool is_subscribed(const Browser *self, const char *group)
 {
-    return is_subscribed_on(self->subscriptions, self->server, group);
+    for (guint i = 0; i < self->patterns->len; i++)
+        if (wildmat_match(self->patterns->pdata[i], group))
+            return true;
+    return g_hash_table_contains(self->names, group);
 }
 
 static const CatalogEntry *entry_at(const Browser *self, int index)
@@ -267,7 +288,8 @@ static void release(View *view)
     Browser *self = (Browser *)view;
     network_ignore(view->reader, &self->job);
     forget_catalog(self);
-    g_clear_pointer(&self->subscriptions, g_ptr_array_unref);
+    g_hash_table_unref(self->names);
+    g_ptr_array_unref(self->patterns);
     g_free(self->server);
     g_free(self->filter);
     g_free(self->problem);
@@ -298,6 +320,8 @@ void browser_open(Reader *reader, const char *server, const char *filter)
     self->view.hints = hints;
     self->server = g_strdup(server);
     self->filter = g_strdup(filter ? filter : "");
+    self->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->patterns = g_ptr_array_new_with_free_func(g_free);
     reader_push(reader, &self->view);
     if (g_get_real_time() / G_USEC_PER_SEC - self->loaded_time > CATALOG_LIFE)
         act_refresh_groups(reader);

@@ -92,8 +92,11 @@ static void draw_state(const Cells *cells, Pen *pen)
 static char *subject_of_row(const Cells *cells, int row)
 {
     int listed = tree_first_listed(cells->tree, row);
-    g_autoptr(ArticleInfo) info = store_article_info(cells->row->list->reader->store,
-                                                     tree_row(cells->tree, listed)->id, NULL);
+    ArticleId id = tree_row(cells->tree, listed)->id;
+    g_autoptr(ArticleInfo) other =
+        id == cells->info->id ? NULL
+                              : store_article_info(cells->row->list->reader->store, id, NULL);
+    const ArticleInfo *info = id == cells->info->id ? cells->info : other;
     if (!info || info->status.state == STATE_MISSING)
         return g_strdup("");
     g_autofree char *subject = format_header(cells->row->charset, info->raw_subject, info->subject);

@@ -2,8 +2,8 @@
 
 #include "outbox.h"
 #include "prompt.h"
-#include "subscribing.h"
 #include "tidings/config_edit.h"
+#include "tidings/names.h"
 #include "tidings/subscriptions.h"
 
 typedef struct {
@@ -90,6 +90,18 @@ static void ask_name(Reader *reader, Composition *composition, const char *name)
                                    .data = composition_ref(composition),
                                    .free = composition_unref});
     reader_say(reader, "%s", _("Everyone who reads what you post will see this name."));
+}
+
+/* The subscriptions and the group may be NULL. */
+static bool is_subscribed_on(const GPtrArray *subscriptions, const char *server, const char *group)
+{
+    for (guint i = 0; subscriptions && group && i < subscriptions->len; i++) {
+        const Subscription *subscription = subscriptions->pdata[i];
+        if (g_ascii_strcasecmp(subscription->server, server) == 0 &&
+            wildmat_match(subscription->pattern, group))
+            return true;
+    }
+    return false;
 }
 
 /* Best is a server that listed the parent, and next one on which the group is subscribed. */

@@ -264,7 +264,7 @@ static void draw(View *view, Area area)
     Pen pen = pen_for_row(area, used++, false);
     pen_repeat(&pen, STYLE_BORDER, GLYPH_HORIZONTAL, area.width);
     view->scroll.area = (Area){area.y + used, area.x, MAX(area.height - used, 0), area.width};
-    pager_draw(&self->pager, view->scroll.area);
+    pager_draw(view->reader, &self->pager, view->scroll.area);
 }
 
 static void step(View *view, int rows)

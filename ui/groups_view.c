@@ -86,7 +86,7 @@ static void arrange(GroupsView *self, const GroupRow *selected)
 static bool run_load(Store *store, void *data, GError **error)
 {
     Load *load = data;
-    load->complete_to = observe_completeness(store, NULL, NULL);
+    load->complete_to = store_complete_to(store, NULL, NULL);
     load->rows = group_rows_load(store, load->config, error);
     return load->rows != NULL;
 }

@@ -19,6 +19,7 @@ enum { LONGEST_BURST = 50 * G_TIME_SPAN_MILLISECOND };
 
 static void draw(Reader *reader)
 {
+    reader->wants_frame = false;
     store_hold(reader->store);
     frame_draw(reader);
     store_release(reader->store);
@@ -108,7 +109,7 @@ static bool handle_background(Reader *reader, const struct pollfd *sources)
     }
     if (sources[ENGINE].revents) {
         network_handle_events(reader);
-        if (!network_is_busy(reader))
+        if (network_has_delivered(reader))
             reader->reload_at = g_get_monotonic_time();
     }
     bool changed = sources[WORKERS].revents && workers_collect(reader->workers);
@@ -134,9 +135,9 @@ void loop_run(Reader *reader)
     bool changed = true, typing = false;
     while (!reader->quitting) {
         network_tend(reader);
-        if (changed && milliseconds_until(draw_at) == 0) {
+        if (changed && (milliseconds_until(draw_at) == 0 || network_has_delivered(reader))) {
             draw_at = show_and_rest(reader);
-            changed = false;
+            changed = reader->wants_frame;
         }
         int64_t wake_at = reader->reload_at ? MIN(reader->reload_at, tick_at) : tick_at;
         if (changed)
@@ -151,7 +152,7 @@ void loop_run(Reader *reader)
             typing = read_keyboard(reader);
             terminal_show_frame();
         }
-        changed |= handle_background(reader, sources);
+        changed |= handle_background(reader, sources) || reader->wants_frame;
         if (milliseconds_until(tick_at) == 0) {
             tick_at = g_get_monotonic_time() + G_TIME_SPAN_SECOND;
             chores_start(reader);

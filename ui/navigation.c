@@ -116,7 +116,8 @@ void threads_view_read_on(View *view)
         start_reading(self);
     else if (reading->article && !pager_is_at_end(&reading->pager))
         view_step_pages(view, 1);
-    else if (!reading->job || reading->article || network_problem(view->reader, NULL))
+    else if ((!reading->job && !reading->rendering) || reading->article ||
+             network_problem(view->reader, NULL))
         threads_view_next_unread(view);
 }
 

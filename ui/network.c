@@ -373,6 +373,12 @@ bool network_is_streaming(const Reader *reader)
            g_get_monotonic_time() - reader->network->progressed_at < G_TIME_SPAN_SECOND;
 }
 
+bool network_has_delivered(const Reader *reader)
+{
+    const SyncEvent *progress = reader->network->progress;
+    return !network_is_busy(reader) || (progress && progress->done == progress->total);
+}
+
 static const ConfigServer *first_in_trouble(const Reader *reader)
 {
     const GPtrArray *servers = config_servers(reader->config);

@@ -40,6 +40,9 @@ void network_tend(Reader *reader);
 bool network_is_busy(const Reader *reader);
 bool network_is_streaming(const Reader *reader);
 
+/* Whether all that is expected is in the store, though a job may still be ending. */
+bool network_has_delivered(const Reader *reader);
+
 /* Why a server (NULL: the first that has a problem) cannot be reached, or NULL. */
 const char *network_problem(const Reader *reader, const char *server);
 

@@ -10,7 +10,3 @@ typedef struct {
 } Observed;
 
 Observed observe_group(Store *store, const char *group);
-
-/* The time to which every subscription that has the group (NULL: every one) is complete, or 0.
- * *subscribed, unless NULL, says whether there is any. */
-int64_t observe_completeness(Store *store, const char *group, bool *subscribed);

@@ -4,7 +4,12 @@
 
 #include "prompt.h"
 
-enum { QUOTE_STYLES = 3, MATCH_CONTEXT = 2 };
+enum {
+    QUOTE_STYLES = 3,
+    MATCH_CONTEXT = 2,
+    JUMP_STRIDE = 2000,
+    JUMP_TIME = 3 * G_TIME_SPAN_MILLISECOND
+};
 
 void pager_show(Pager *pager, char *page, LayoutFlags flags)
 {
@@ -13,7 +18,7 @@ void pager_show(Pager *pager, char *page, LayoutFlags flags)
     pager->page = page;
     pager->length = strlen(page);
     pager->flags = flags;
-    pager->top_offset = pager->top = pager->next_match = 0;
+    pager->top_offset = pager->top = pager->next_match = pager->rows_to_go = 0;
 }
 
 static void drop_layout(Pager *pager)
@@ -76,9 +81,34 @@ static Style style_of(const LayoutLine *line, const Span *span)
                : of_line[line->kind];
 }
 
-void pager_draw(Pager *pager, Area area)
+/* Returns whether it got that far. */
+static bool move(Pager *pager, int rows)
+{
+    Layout *layout = current_layout(pager);
+    int top = MAX((int)pager->top + rows, 0), height = MAX(pager->area.height, 1);
+    bool is_short = rows > 0 && !layout_line(layout, top + height - 1);
+    if (is_short)
+        top = MAX((int)layout_count(layout) - height, (int)pager->top);
+    pager->top = pager->next_match = top;
+    return !is_short;
+}
+
+void pager_step(Pager *pager, int rows)
+{
+    int64_t deadline = g_get_monotonic_time() + JUMP_TIME;
+    do {
+        int stride = MIN(rows, JUMP_STRIDE);
+        rows = move(pager, stride) ? rows - stride : 0;
+    } while (rows && g_get_monotonic_time() < deadline);
+    pager->rows_to_go = rows;
+}
+
+void pager_draw(Reader *reader, Pager *pager, Area area)
 {
     pager->area = area;
+    if (pager->rows_to_go)
+        pager_step(pager, pager->rows_to_go);
+    reader->wants_frame |= pager->rows_to_go != 0;
     Layout *layout = current_layout(pager);
     const LayoutLine *line = NULL;
     for (int row = 0; row < area.height && (line = layout_line(layout, pager->top + row)); row++) {
@@ -88,15 +118,6 @@ void pager_draw(Pager *pager, Area area)
             pen_text(&pen, style_of(line, span), text);
         }
     }
-}
-
-void pager_step(Pager *pager, int rows)
-{
-    Layout *layout = current_layout(pager);
-    int top = MAX((int)pager->top + rows, 0), height = MAX(pager->area.height, 1);
-    if (rows > 0 && !layout_line(layout, top + height - 1))
-        top = MAX((int)layout_count(layout) - height, (int)pager->top);
-    pager->top = pager->next_match = top;
 }
 
 void pager_skip_quote(Pager *pager)
@@ -127,6 +148,7 @@ int pager_percent(Pager *pager)
 static bool show_match(Pager *pager, guint from)
 {
     guint row = from;
+    pager->rows_to_go = 0;
     if (!layout_search(current_layout(pager), &row, false))
         return false;
     if (row < pager->top || row >= pager->top + pager->area.height)

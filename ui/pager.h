@@ -14,6 +14,7 @@ typedef struct {
     int layout_width;
     guint top;
     gsize top_offset; /* Stands in for `top` while there is no layout. */
+    int rows_to_go;   /* Of a jump that is too far to lay out for one frame. */
     char *words;      /* Highlighted. */
     guint next_match; /* The row from which to search on. */
     Area area;
@@ -26,7 +27,7 @@ void pager_show(Pager *pager, char *page, LayoutFlags flags);
 void pager_set_flags(Pager *pager, LayoutFlags flags);
 
 void pager_clear(Pager *pager);
-void pager_draw(Pager *pager, Area area);
+void pager_draw(Reader *reader, Pager *pager, Area area);
 
 /* The rest need a page that has been drawn. */
 void pager_step(Pager *pager, int rows);

@@ -44,7 +44,7 @@ Pen pen_for_row(Area area, int row, bool selected)
     erase_character_across(pen.y, pen.x);
     erase_character_across(pen.y, pen.end);
     theme_use(selected ? STYLE_CURSOR : STYLE_TEXT);
-    mvprintw(pen.y, pen.x, "%*s", area.width, "");
+    mvhline(pen.y, pen.x, ' ', area.width);
     return pen;
 }
 

@@ -8,46 +8,12 @@
 #include "network.h"
 #include "prompt.h"
 #include "threads_view.h"
+#include "workers.h"
 
-static void lay_out(ThreadsView *view)
-{
-    Reading *reading = &view->reading;
-    reading->pager.wrap = (int)config_number(view->view.reader->config, SETTING_WRAP);
-    pager_show(&reading->pager, article_page(reading->article, reading->flags),
-               LAYOUT_HEADERS | (view->view.reader->choices.fold_quotes ? LAYOUT_FOLD_QUOTES : 0));
-}
-
-static bool parse(ThreadsView *view, GError **error)
-{
-    Reading *reading = &view->reading;
-    Article *article = article_parse(reading->bytes, view->charset, error);
-    if (!article)
-        return false;
-    g_clear_pointer(&reading->article, article_free);
-    reading->article = article;
-    lay_out(view);
-    return true;
-}
-
-static void set_problem(Reading *reading, const GError *error)
-{
-    g_free(reading->problem);
-    reading->problem = error ? g_strdup(error->message) : NULL;
-}
-
-/* An article counts as read once it is on the screen, and no sooner. */
 static void show(ThreadsView *view, GBytes *bytes)
 {
-    Reader *reader = view->view.reader;
-    Reading *reading = &view->reading;
-    g_autoptr(GError) error = NULL;
-    reading->bytes = g_bytes_ref(bytes);
-    bool parsed = parse(view, &error);
-    set_problem(reading, error);
-    if (parsed && !store_article_status(reader->store, reading->id).read) {
-        g_autoptr(GArray) articles = g_array_new(FALSE, FALSE, sizeof(ArticleId));
-        marks_set(reader, g_array_append_val(articles, reading->id), MARK_READ, true, false);
-    }
+    view->reading.bytes = g_bytes_ref(bytes);
+    reading_render(view, 0);
 }
 
 static void hear_of_article(Reader *reader, const SyncEvent *event, void *data)
@@ -61,7 +27,7 @@ static void hear_of_article(Reader *reader, const SyncEvent *event, void *data)
     else if (event->kind == SYNC_ARTICLE && event->bytes)
         show(view, event->bytes);
     else if (event->error && !reading->problem)
-        set_problem(reading, event->error);
+        reading->problem = g_strdup(event->error->message);
 }
 
 static void ask_server(ThreadsView *view)
@@ -101,6 +67,7 @@ void reading_close(ThreadsView *view)
         network_ignore(view->view.reader, &reading->job);
     else
         network_abandon(view->view.reader, &reading->job);
+    errand_cancel(&reading->rendering);
     view->last_seen = reading->id;
     g_clear_pointer(&reading->bytes, g_bytes_unref);
     g_clear_pointer(&reading->article, article_free);
@@ -136,7 +103,7 @@ void reading_open(ThreadsView *view)
     view->reading.pager.words = g_strdup(view->words);
     view->view.context = IN_ARTICLE;
     reading_reload(view);
-    if (!view->reading.bytes && !view->reading.problem)
+    if (!view->reading.bytes && !view->reading.problem && !view->reading.rendering)
         ask_server(view);
     read_ahead(view);
 }
@@ -144,14 +111,8 @@ void reading_open(ThreadsView *view)
 void reading_reload(ThreadsView *view)
 {
     Reading *reading = &view->reading;
-    if (!reading->id || reading->bytes)
-        return;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) bytes = store_article_body(view->view.reader->store, reading->id, &error);
-    if (bytes)
-        show(view, bytes);
-    else if (!error_is(error, ERROR_NOT_FOUND))
-        set_problem(reading, error);
+    if (reading->id && !reading->rendering && (!reading->bytes || reading->is_stale))
+        reading_render(view, 0);
 }
 
 static void draw_bar(ThreadsView *view, Pen pen)
@@ -188,13 +149,15 @@ static void draw_bar(ThreadsView *view, Pen pen)
 
 void reading_draw(ThreadsView *view, Area area)
 {
-    const Reader *reader = view->view.reader;
+    Reader *reader = view->view.reader;
     Reading *reading = &view->reading;
     /* A margin, unless an 80-column text would have to wrap for it. */
     int margin = area.width > 80;
     Area text = {area.y + 1, area.x + margin, area.height - 1, area.width - margin};
     if (reading->article)
-        pager_draw(&reading->pager, text);
+        pager_draw(reader, &reading->pager, text);
+    else if (reading->rendering)
+        paint_notice(text, _("Opening the article"), "");
     else if (reading->problem)
         paint_notice(text, _("This article cannot be shown"), reading->problem);
     else if (network_problem(reader, NULL))
@@ -208,14 +171,9 @@ void reading_draw(ThreadsView *view, Area area)
 static void toggle_page_flag(Reader *reader, PageFlags flag)
 {
     ThreadsView *view = threads_view(reader);
-    Pager *pager = &view->reading.pager;
-    guint top = pager->top;
     view->reading.flags ^= flag;
-    if (!view->reading.article)
-        return;
-    lay_out(view);
-    if (flag == PAGE_ROT13)
-        pager_step(pager, (int)top);
+    if (view->reading.article || view->reading.rendering)
+        reading_render(view, flag == PAGE_ROT13 ? view->reading.pager.top : 0);
 }
 
 void act_headers(Reader *reader)
@@ -273,8 +231,8 @@ static void force_charset(Reader *reader, const char *charset, void *data)
         g_free(view->charset);
         view->charset = *charset ? g_strdup(charset) : NULL;
     }
-    if (trial && view->reading.article)
-        parse(view, &error);
+    if (trial && (view->reading.article || view->reading.rendering))
+        reading_render(view, 0);
     reader_check(reader, error);
 }
 

@@ -286,7 +286,7 @@ static void reload(View *view)
         return;
     Report report = {self, sheet_new(terminal_area().width), terminal_area().width};
     add_server_problems(report.sheet, view->reader);
-    view->complete_to = observe_completeness(view->reader->store, NULL, NULL);
+    view->complete_to = store_complete_to(view->reader->store, NULL, NULL);
     errand_start(view->reader, &kind, g_memdup2(&report, sizeof report), &self->errand);
 }
 

@@ -47,17 +47,6 @@ void with_server(Reader *reader, WithServer then, const char *argument)
     }
 }
 
-bool is_subscribed_on(const GPtrArray *subscriptions, const char *server, const char *group)
-{
-    for (guint i = 0; subscriptions && group && i < subscriptions->len; i++) {
-        const Subscription *subscription = subscriptions->pdata[i];
-        if (g_ascii_strcasecmp(subscription->server, server) == 0 &&
-            wildmat_match(subscription->pattern, group))
-            return true;
-    }
-    return false;
-}
-
 static bool restore(Reader *reader, void *subscriptions, GError **error)
 {
     return store_restore_subscriptions(reader->store, subscriptions, error);

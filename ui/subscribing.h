@@ -3,9 +3,6 @@
 
 #include "reader.h"
 
-/* `subscriptions` are those of store_subscriptions(). They and the group may be NULL. */
-bool is_subscribed_on(const GPtrArray *subscriptions, const char *server, const char *group);
-
 /* Lists the new groups' articles at once. Returns false after showing an error. */
 bool subscribe_to(Reader *reader, const char *server, const char *pattern);
 

@@ -14,7 +14,7 @@ static Pager *pager_of(View *view)
 static void draw(View *view, Area area)
 {
     view->scroll.area = (Area){area.y + 1, area.x + 1, area.height - 1, area.width - 2};
-    pager_draw(pager_of(view), view->scroll.area);
+    pager_draw(view->reader, pager_of(view), view->scroll.area);
 }
 
 static void release(View *view)

@@ -168,7 +168,7 @@ static void reload(View *view)
         self->older = observed.older;
         store_group_counts(store, selection->group, &self->counts);
     }
-    view->complete_to = observe_completeness(store, selection->group, &self->subscribed);
+    view->complete_to = store_complete_to(store, selection->group, &self->subscribed);
     if (selection->query)
         self->gaps = store_search_gaps(store);
     if (!self->is_search || selection->query)

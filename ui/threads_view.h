@@ -15,6 +15,8 @@ typedef struct {
     Article *article; /* NULL until it has arrived. */
     char *problem;    /* Why it will not. */
     JobId job;
+    Errand *rendering;
+    bool is_stale; /* The page is not yet that of the bytes, the flags and the charset. */
     Pager pager;
     PageFlags flags;
 } Reading;
@@ -76,6 +78,9 @@ void reading_close(ThreadsView *view);
 void reading_reload(ThreadsView *view);
 
 void reading_draw(ThreadsView *view, Area area);
+
+/* rendering.c: shows the open article anew from this row, if its bytes are here or in the store. */
+void reading_render(ThreadsView *view, guint top);
 
 /* navigation.c */
 void threads_view_next_unread(View *view);

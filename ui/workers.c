@@ -6,7 +6,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-enum { AWAIT_TIME = 8 * G_TIME_SPAN_MILLISECOND };
+enum { AWAIT_TIME = 6 * G_TIME_SPAN_MILLISECOND };
 
 typedef struct {
     Workers *workers;

@@ -53,6 +53,9 @@ ArticleStatus store_article_status(Store *store, ArticleId article);
 /* The whole article as served, with its line ends. ERROR_NOT_FOUND unless it is fetched. */
 GBytes *store_article_body(Store *store, ArticleId article, GError **error);
 
+/* 0 if it is not fetched. Cheap. */
+int64_t store_body_size(Store *store, ArticleId article);
+
 typedef enum {
     DETAIL_ID,     /* Only `id` and `message_id` are filled in. */
     DETAIL_INFO,   /* The whole ArticleInfo. */

@@ -39,9 +39,13 @@ SubscriptionStatus *store_subscription_status(Store *store, const Subscription *
                                               GError **error);
 
 /* Fills in `listed` and `fetched`: this server's articles in the pattern's groups, a crosspost
- * once. It reads every sighting, so the reader does it off the screen's thread. */
+ * once. With several groups, it reads a row for each combination that was crossposted to. */
 bool store_count_subscription(Store *store, const Subscription *subscription,
                               SubscriptionStatus *status, GError **error);
+
+/* The time to which every subscription that has the group (NULL: every one) is complete, or 0.
+ * *subscribed, unless NULL, says whether there is any. */
+int64_t store_complete_to(Store *store, const char *group, bool *subscribed);
 
 /* Numbers that expired before they were listed. */
 typedef struct {

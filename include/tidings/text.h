@@ -10,6 +10,7 @@ char *text_defuse_line(const char *text, gssize length);
 
 /* The same, but keeps tabs, form feeds and LF, and turns CRLF into LF. */
 char *text_defuse_block(const char *text, gssize length);
+void text_append_block(GString *safe, const char *text);
 
 /* Formats a line, and defuses it. */
 char *text_defuse_vprintf(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);

@@ -79,11 +79,13 @@ static void add_text(Rendering *rendering, const Part *part, Slice bytes)
     g_autofree char *decoded = charset_decode(rendering->charset, part->label, bytes);
     const char *start = decoded + (strncmp(decoded, "\uFEFF", 3) == 0 ? 3 : 0);
     g_autofree char *from_html = part->kind == PART_HTML ? html_to_text(start) : NULL;
-    g_autofree char *safe = text_defuse_block(from_html ? from_html : start, -1);
-    if (part->flowed)
+    const char *plain = from_html ? from_html : start;
+    if (part->flowed) {
+        g_autofree char *safe = text_defuse_block(plain, -1);
         flowed_render(rendering->text, slice_of(safe), part->delete_space);
-    else
-        g_string_append(rendering->text, safe);
+    } else {
+        text_append_block(rendering->text, plain);
+    }
     end_line(rendering->text);
 }
 

@@ -13,10 +13,8 @@ static bool is_dangerous(gunichar c)
            (c >= 0x2066 && c <= 0x2069);
 }
 
-static char *defuse(const char *text, gssize length, bool keep_layout)
+static void append_defused(GString *safe, const char *text, const char *end, bool keep_layout)
 {
-    const char *end = text + (length < 0 ? strlen(text) : (size_t)length);
-    GString *safe = g_string_sized_new(end - text);
     while (text < end) {
         const char *plain = text;
         while (text < end && ((*text >= ' ' && *text <= '~') || (*text == '\n' && keep_layout)))
@@ -35,7 +33,19 @@ static char *defuse(const char *text, gssize length, bool keep_layout)
         else
             g_string_append_unichar(safe, valid && !is_dangerous(c) ? c : REPLACEMENT_CHARACTER);
     }
+}
+
+static char *defuse(const char *text, gssize length, bool keep_layout)
+{
+    gsize size = length < 0 ? strlen(text) : (gsize)length;
+    GString *safe = g_string_sized_new(size);
+    append_defused(safe, text, text + size, keep_layout);
     return g_string_free(safe, FALSE);
+}
+
+void text_append_block(GString *safe, const char *text)
+{
+    append_defused(safe, text, text + strlen(text), true);
 }
 
 char *text_defuse_line(const char *text, gssize length)

@@ -70,6 +70,13 @@ static bool list_groups(Call *call, const char *server, const char *pattern, boo
     return true;
 }
 
+/* The engine's memory is given back before the list is loaded. */
+static SyncEvent *refresh(const Call *call, const char *server, GError **error)
+{
+    g_autoptr(Sync) sync = sync_new(call->config, SYNC_BRIEF);
+    return jobs_finish(sync, sync_refresh_catalog(sync, server), NULL, NULL, error);
+}
+
 bool run_groups(Call *call, GError **error)
 {
     g_autofree char *pattern = call_pattern(call, 0, error);
@@ -77,13 +84,11 @@ bool run_groups(Call *call, GError **error)
     if (!servers || !call_open_store(call, 0, error))
         return false;
     bool is_offline = call->options[OPTION_OFFLINE];
-    g_autoptr(Sync) sync = is_offline ? NULL : sync_new(call->config, SYNC_BRIEF);
     bool complete = true;
     for (guint i = 0; i < servers->len; i++) {
         const char *name = ((const ConfigServer *)servers->pdata[i])->name;
-        g_autoptr(SyncEvent) done =
-            sync ? jobs_finish(sync, sync_refresh_catalog(sync, name), NULL, NULL, error) : NULL;
-        if (sync && !done)
+        g_autoptr(SyncEvent) done = is_offline ? NULL : refresh(call, name, error);
+        if (!is_offline && !done)
             return false;
         bool failed = done && done->error;
         int64_t stored_at = store_catalog_time(call->store, name);

@@ -65,12 +65,15 @@ bool run_subscribe(Call *call, GError **error)
             (Subscription){.server = server->name, .pattern = patterns->pdata[i], .since = since};
     if (!store_subscribe(call->store, wanted, patterns->len, error))
         return false;
-    g_autoptr(Catalog) catalog = store_catalog_time(call->store, server->name)
-                                     ? store_catalog(call->store, server->name, NULL)
-                                     : NULL;
+    bool has_catalog = store_catalog_time(call->store, server->name);
+    g_autoptr(Catalog) catalog = NULL;
     for (guint i = 0; i < patterns->len; i++) {
         say(_("Subscribed to %s on %s."), wanted[i].pattern, server->name);
-        if (catalog)
+        g_autofree CatalogEntry *named =
+            store_catalog_entry(call->store, server->name, wanted[i].pattern);
+        if (has_catalog && !named && !catalog)
+            catalog = store_catalog(call->store, server->name, NULL);
+        if (catalog && !named)
             warn_if_unknown(catalog, server->name, wanted[i].pattern);
     }
     say(_("Next: 'tidings' to read, or 'tidings sync'."));

@@ -25,6 +25,7 @@ libtidings_a_SOURCES += \
 	src/store/db_file.c \
 	src/store/drafts.c \
 	src/store/expiry.c \
+	src/store/filings.c \
 	src/store/functions.c \
 	src/store/groups.c \
 	src/store/hits.c \

@@ -22,6 +22,7 @@ static void batch_start(Store *store)
     batch->nodes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     batch->merges = table_by_id();
     batch->summaries = tally_summaries_new();
+    batch->filings = filings_new();
     batch->to_score = ids_new();
     batch->relinked = ids_new();
     batch->read_before = ids_new();
@@ -47,6 +48,7 @@ void batch_free(Batch *batch)
     g_hash_table_unref(batch->nodes);
     g_hash_table_unref(batch->merges);
     g_hash_table_unref(batch->summaries);
+    filings_free(batch->filings);
     g_array_unref(batch->to_score);
     g_array_unref(batch->relinked);
     g_array_unref(batch->read_before);
@@ -102,6 +104,7 @@ bool batch_commit(Store *store, GError **error)
     mark_read_before(store);
     scores_update_batch(store);
     tally_flush(store);
+    filings_flush(store);
     id_index_sweep(store);
     db_run(&store->news,
            "UPDATE main.state SET last_article = ?, last_listing = ?, last_body = ?, "
@@ -165,8 +168,9 @@ static Source *source_load(Store *store, ServerId server, const char *name)
     source->id = db_get_int(db, "SELECT id FROM source WHERE newsgroup = ? AND server = ?",
                             DB_INT(group), DB_INT(server));
     if (!source->id)
-        source->id = inserted_id(db, db_run(db, "INSERT INTO source VALUES (NULL, ?, ?)",
-                                            DB_INT(server), DB_INT(group)));
+        source->id =
+            inserted_id(db, db_run(db, "INSERT INTO source (server, newsgroup) VALUES (?, ?)",
+                                   DB_INT(server), DB_INT(group)));
     return source;
 }
 

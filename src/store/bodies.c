@@ -40,6 +40,12 @@ GBytes *store_article_body(Store *store, ArticleId article, GError **error)
     return NULL;
 }
 
+int64_t store_body_size(Store *store, ArticleId article)
+{
+    return db_get_int(&store->news, "SELECT length(bytes) FROM body WHERE article = ?",
+                      DB_INT(article));
+}
+
 static gboolean has_address(G_GNUC_UNUSED void *name, void *address, void *sought)
 {
     return g_str_equal(address, sought);

@@ -36,6 +36,7 @@ CREATE TABLE coverage (
     state BLOB NOT NULL, -- see coverage_pack()
     UNIQUE (server, name)
 );
+CREATE INDEX coverage_unfinished ON coverage (server, name) WHERE outstanding AND refusal IS NULL;
 
 CREATE TABLE catalog_time (server INTEGER PRIMARY KEY, stored_at INTEGER NOT NULL);
 

@@ -50,6 +50,8 @@ typedef struct {
     Ranges *read; /* NULL until read_ranges_cover() has asked. */
 } Source;
 
+typedef struct Filings Filings;
+
 /* The open write transaction on the news. What it caches, no one else can change meanwhile. */
 typedef struct {
     int64_t started, changes;
@@ -59,6 +61,7 @@ typedef struct {
     GHashTable *nodes;     /* Message-ID -> Node, in threading.c */
     GHashTable *merges;    /* thread -> the thread that took it in */
     GHashTable *summaries; /* Changes not yet written, in tally.c */
+    Filings *filings;      /* Likewise, in filings.c */
     GArray *to_score;      /* ArticleId */
     GArray *relinked;      /* Members of threads in which the ancestry of older articles changed. */
     GArray *read_before;   /* ArticleId, read according to an imported newsrc. */
@@ -150,6 +153,17 @@ void tally_arrival(Store *store, Group *group, const ArticleRow *row);
 GHashTable *tally_summaries_new(void);
 void tally_merge_threads(Store *store, ArticleId from, ArticleId into);
 void tally_flush(Store *store);
+
+/* filings.c */
+
+Filings *filings_new(void);
+void filings_free(Filings *filings);
+void filings_flush(Store *store);
+
+/* Adds to the counts of an article's sources: those that are stored, or those just noted. */
+void filings_count(Store *store, ArticleId article, int listed, int fetched);
+void filings_note(Store *store, SourceId source);
+void filings_count_noted(Store *store, int listed, int fetched);
 
 /* journal.c */
 

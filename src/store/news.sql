@@ -32,8 +32,17 @@ CREATE TABLE source (
     id INTEGER PRIMARY KEY,
     server INTEGER NOT NULL,
     newsgroup INTEGER NOT NULL,
+    sighted INTEGER NOT NULL DEFAULT 0, -- articles
+    held INTEGER NOT NULL DEFAULT 0, -- those of them that have a body
     UNIQUE (newsgroup, server)
 );
+
+-- The same counts, of the articles that were sighted in several sources and in just these.
+CREATE TABLE crosspost (
+    sources TEXT PRIMARY KEY, -- a JSON array, in order
+    sighted INTEGER NOT NULL,
+    held INTEGER NOT NULL
+) WITHOUT ROWID;
 
 -- Every Message-ID that was listed, referred to or marked. Only a listed one has a listing.
 CREATE TABLE article (

@@ -43,29 +43,47 @@ static bool is_filed_once(Store *store, ArticleId article, const Group *group)
                       DB_INT(article), DB_INT(group->id)) == 1;
 }
 
-static void file_again(Store *store, const ArticleRow *row, const Source *source, int64_t number)
+/* An article that is being filed. */
+typedef struct {
+    ArticleRow row;
+    bool is_new;
+    bool is_uncounted; /* It is out of the counts of filings until its sources are settled. */
+} Filer;
+
+static void file_again(Store *store, Filer *filer, const Source *source, int64_t number)
 {
-    if (db_run(&store->news, "INSERT OR IGNORE INTO sighting VALUES (?, ?, ?)", DB_INT(row->id),
-               DB_INT(source->id), DB_INT(number))) {
-        if (is_filed_once(store, row->id, source->group))
-            tally_arrival(store, source->group, row);
-        g_array_append_val(store->batch->to_score, row->id);
-    } else if (number) {
-        db_run(&store->news,
-               "UPDATE sighting SET number = ?3 WHERE article = ?1 AND source = ?2 "
-               "AND number != ?3",
-               DB_INT(row->id), DB_INT(source->id), DB_INT(number));
+    const ArticleRow *row = &filer->row;
+    Rows rows =
+        db_query(&store->news, "SELECT number FROM sighting WHERE article = ? AND source = ?",
+                 DB_INT(row->id), DB_INT(source->id));
+    bool is_filed = db_next(&rows);
+    bool is_same = is_filed && (!number || number == db_int(&rows, 0));
+    db_end_rows(&rows);
+    if (is_same)
+        return;
+    if (!is_filed && !filer->is_uncounted) {
+        filings_count(store, row->id, -1, -row->has_body);
+        filer->is_uncounted = true;
     }
+    db_run(&store->news, "REPLACE INTO sighting VALUES (?, ?, ?)", DB_INT(row->id),
+           DB_INT(source->id), DB_INT(number));
+    if (is_filed)
+        return;
+    if (is_filed_once(store, row->id, source->group))
+        tally_arrival(store, source->group, row);
+    g_array_append_val(store->batch->to_score, row->id);
 }
 
-static void file(Store *store, const ArticleRow *row, bool is_new, Source *source, int64_t number)
+static void file(Store *store, Filer *filer, Source *source, int64_t number)
 {
-    if (is_new) {
+    const ArticleRow *row = &filer->row;
+    if (filer->is_new) {
         db_append(&store->news, "INSERT OR FAIL INTO sighting VALUES (?, ?, ?)", DB_INT(row->id),
                   DB_INT(source->id), DB_INT(number));
         tally_arrival(store, source->group, row);
+        filings_note(store, source->id);
     } else {
-        file_again(store, row, source, number);
+        file_again(store, filer, source, number);
     }
     if (number && !(row->flags & FLAG_READ_CHOSEN) && read_ranges_cover(store, source, number))
         g_array_append_val(store->batch->read_before, row->id);
@@ -100,17 +118,22 @@ SightingResult store_add_sighting(Store *store, ServerId server, const char *gro
         return SIGHTING_KNOWN;
 
     renew_hope(store, &row, server);
+    Filer filer = {row, is_new, false};
     if (group)
-        file(store, &row, is_new, batch_source(store, server, group), number_in(overview, group));
+        file(store, &filer, batch_source(store, server, group), number_in(overview, group));
     for (guint i = 0; i < overview->filing_count; i++) {
         const Filing *filing = &overview->filings[i];
         if (g_strcmp0(filing->group, group) != 0)
-            file(store, &row, is_new, batch_source(store, server, filing->group),
+            file(store, &filer, batch_source(store, server, filing->group),
                  server ? filing->number : 0);
     }
     /* Every listed article is in some group, or no list would show it. */
     if (is_new && !group && overview->filing_count == 0)
-        file(store, &row, is_new, batch_source(store, server, GROUP_FOR_UNFILED), 0);
+        file(store, &filer, batch_source(store, server, GROUP_FOR_UNFILED), 0);
+    if (is_new)
+        filings_count_noted(store, +1, 0);
+    else if (filer.is_uncounted)
+        filings_count(store, row.id, +1, row.has_body);
     return is_new ? SIGHTING_NEW : SIGHTING_KNOWN;
 }
 

@@ -49,22 +49,56 @@ static void add_groups(Store *store, ServerId server, const char *pattern,
 {
     g_auto(NameSpan) span = name_span(pattern);
     g_auto(Rows) rows = db_query(&store->news,
-                                 "SELECT name, outstanding, holes, missed, older, estimated, "
+                                 "SELECT name, holes, missed, older, estimated, "
                                  "refusal FROM coverage WHERE server = ? AND name BETWEEN ? AND ?",
                                  DB_INT(server), DB_TEXT(span.first), DB_TEXT(span.last));
     while (db_next(&rows)) {
         if (!wildmat_match(pattern, db_text(&rows, 0)))
             continue;
-        bool is_refused = !db_is_null(&rows, 6);
-        if (db_int(&rows, 1) && !is_refused)
-            status->complete_to = 0;
-        status->holes += db_int(&rows, 2);
-        status->missed += db_int(&rows, 3);
-        status->older += db_int(&rows, 4);
-        status->estimated |= db_int(&rows, 5) != 0;
-        status->refused += is_refused;
+        status->holes += db_int(&rows, 1);
+        status->missed += db_int(&rows, 2);
+        status->older += db_int(&rows, 3);
+        status->estimated |= db_int(&rows, 4) != 0;
+        status->refused += !db_is_null(&rows, 5);
         status->groups++;
     }
+}
+
+static int64_t complete_to(Store *store, ServerId server, const char *pattern)
+{
+    g_auto(NameSpan) span = name_span(pattern);
+    return db_get_int(&store->news,
+                      "SELECT complete_to FROM checkpoint WHERE server = ?1 AND pattern = ?2 AND "
+                      "NOT EXISTS (SELECT 1 FROM coverage INDEXED BY coverage_unfinished WHERE "
+                      "server = ?1 AND name BETWEEN ?3 AND ?4 AND outstanding AND refusal IS NULL "
+                      "AND wildmat(?2, name))",
+                      DB_INT(server), DB_TEXT(pattern), DB_TEXT(span.first), DB_TEXT(span.last));
+}
+
+int64_t store_complete_to(Store *store, const char *group, bool *subscribed)
+{
+    int64_t earliest = INT64_MAX;
+    g_autofree char *name = NULL;
+    ServerId server = 0;
+    store_hold(store);
+    Rows rows = db_query(&store->user, "SELECT server, pattern FROM subscription");
+    while (earliest > 0 && db_next(&rows)) {
+        const char *pattern = db_text(&rows, 1);
+        if (group && !wildmat_match(pattern, group))
+            continue;
+        if (g_strcmp0(name, db_text(&rows, 0)) != 0) {
+            g_free(name);
+            name = g_strdup(db_text(&rows, 0));
+            server = store_named_server(store, name);
+        }
+        int64_t time = complete_to(store, server, pattern);
+        earliest = MIN(earliest, time);
+    }
+    db_end_rows(&rows);
+    store_release(store);
+    if (subscribed)
+        *subscribed = earliest != INT64_MAX;
+    return store_check(store, NULL) && earliest != INT64_MAX ? earliest : 0;
 }
 
 SubscriptionStatus *store_subscription_status(Store *store, const Subscription *subscription,
@@ -78,7 +112,7 @@ SubscriptionStatus *store_subscription_status(Store *store, const Subscription *
         .method = checkpoint.method,
         .checkpoint = checkpoint.time,
         .observed_from = checkpoint.observed_from,
-        .complete_to = checkpoint.complete_to,
+        .complete_to = complete_to(store, server, subscription->pattern),
         .attempted_at = checkpoint.attempted_at,
         .error = checkpoint.error,
         .duplicates = checkpoint.duplicates,
@@ -92,58 +126,51 @@ SubscriptionStatus *store_subscription_status(Store *store, const Subscription *
     return db_check(&store->news, error) ? g_steal_pointer(&status) : NULL;
 }
 
-typedef struct {
-    GString *sources; /* A JSON array. */
-    guint count;
-    int64_t listed, fetched; /* Summed over the groups, whoever listed their articles. */
-    bool is_shared;          /* Another server or an archive has one of the groups too. */
-} Sources;
-
-static Sources find_sources(Store *store, ServerId server, const char *pattern)
+/* Returns the sources, and adds up their counts. */
+static GArray *add_sources(Store *store, ServerId server, const char *pattern,
+                           SubscriptionStatus *status)
 {
-    Sources found = {.sources = g_string_new("[")};
+    GArray *sources = g_array_new(FALSE, FALSE, sizeof(SourceId));
     g_auto(NameSpan) span = name_span(pattern);
     g_auto(Rows) rows =
         db_query(&store->news,
-                 "SELECT name, source.id, server, listed, fetched FROM newsgroup CROSS JOIN source "
-                 "ON newsgroup = newsgroup.id WHERE name BETWEEN ? AND ?",
-                 DB_TEXT(span.first), DB_TEXT(span.last));
-    while (server && db_next(&rows)) {
+                 "SELECT name, source.id, sighted, held FROM newsgroup CROSS JOIN source "
+                 "ON newsgroup = newsgroup.id WHERE name BETWEEN ? AND ? AND server = ?",
+                 DB_TEXT(span.first), DB_TEXT(span.last), DB_ID(server));
+    while (db_next(&rows)) {
         if (!wildmat_match(pattern, db_text(&rows, 0)))
             continue;
-        if (db_int(&rows, 2) != server) {
-            found.is_shared = true;
-            continue;
-        }
-        g_string_append_printf(found.sources, "%s%s", found.count++ ? "," : "", db_text(&rows, 1));
-        found.listed += db_int(&rows, 3);
-        found.fetched += db_int(&rows, 4);
+        g_array_append_vals(sources, &(SourceId){db_int(&rows, 1)}, 1);
+        status->listed += db_int(&rows, 2);
+        status->fetched += db_int(&rows, 3);
     }
-    g_string_append_c(found.sources, ']');
-    return found;
+    return sources;
+}
+
+static void take_out_repeats(Store *store, const GArray *sources, SubscriptionStatus *status)
+{
+    g_autofree char *json = db_json_array((const SourceId *)sources->data, sources->len);
+    g_auto(Rows) rows =
+        db_query(&store->news,
+                 "SELECT count(*) - 1, sighted, held FROM crosspost CROSS JOIN json_each(sources) "
+                 "WHERE +value IN (SELECT value FROM json_each(?)) GROUP BY sources",
+                 DB_TEXT(json));
+    while (db_next(&rows)) {
+        status->listed -= db_int(&rows, 0) * db_int(&rows, 1);
+        status->fetched -= db_int(&rows, 0) * db_int(&rows, 2);
+    }
 }
 
 bool store_count_subscription(Store *store, const Subscription *subscription,
                               SubscriptionStatus *status, GError **error)
 {
-    ServerId server = store_named_server(store, subscription->server);
-    Sources found = find_sources(store, server, subscription->pattern);
-    g_autoptr(GString) sources = found.sources;
-    status->listed = found.listed;
-    status->fetched = found.fetched;
-    /* The sums are right unless they may count an article twice, or one of another server's. */
-    if (found.listed && (found.count > 1 || found.is_shared)) {
-        g_auto(Rows) rows = db_query(
-            &store->news,
-            "SELECT count(*), total(seen IN (SELECT article FROM body)) FROM (SELECT article AS "
-            "seen FROM sighting WHERE +source IN (SELECT value FROM json_each(?)) GROUP BY "
-            "article)",
-            DB_TEXT(sources->str));
-        if (db_next(&rows)) {
-            status->listed = db_int(&rows, 0);
-            status->fetched = db_int(&rows, 1);
-        }
-    }
+    status->listed = status->fetched = 0;
+    store_hold(store);
+    g_autoptr(GArray) sources = add_sources(store, store_named_server(store, subscription->server),
+                                            subscription->pattern, status);
+    if (sources->len > 1)
+        take_out_repeats(store, sources, status);
+    store_release(store);
     return db_check(&store->news, error);
 }
 

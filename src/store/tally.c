@@ -110,8 +110,12 @@ void tally_change(Store *store, const ArticleRow *before, const ArticleRow *afte
     if (after->flags != before->flags || after->score != before->score)
         db_run(&store->news, "UPDATE article SET flags = ?, score = ? WHERE id = ?",
                DB_INT(after->flags), DB_INT(after->score), DB_INT(after->id));
-    store->batch->listed += (after->listing != 0) - (before->listing != 0);
-    store->batch->fetched += after->has_body - before->has_body;
+    int listed = (after->listing != 0) - (before->listing != 0);
+    int fetched = after->has_body - before->has_body;
+    store->batch->listed += listed;
+    store->batch->fetched += fetched;
+    if (listed || fetched)
+        filings_count(store, after->id, listed, fetched);
 
     /* Several servers may have it in one group. DISTINCT would cost a temporary table each time. */
     int64_t change = ++store->batch->changes;

@@ -35,11 +35,14 @@ static Rows select_summaries(Store *store, const Scope *scope, const ListOptions
     const char *filter = "s.unread > 0";
     if (scope->with_read)
         filter = scope->with_hidden ? "TRUE" : "s.shown > 0";
-    g_autofree char *sql =
-        sql_format("SELECT s.thread FROM summary s LEFT JOIN listing l ON l.id = s.first "
-                   "WHERE s.newsgroup = (SELECT id FROM newsgroup WHERE name = %Q) AND %s "
-                   "ORDER BY %s LIMIT %lld",
-                   scope->group, filter, ORDERS[options->order].summary, sql_limit(options));
+    /* The newest threads are among those that were last active, which have an index. */
+    bool is_narrowed = options->recent_only && options->order == ORDER_DATE;
+    g_autofree char *sql = sql_format(
+        "SELECT s.thread FROM (SELECT * FROM summary s WHERE newsgroup = (SELECT id FROM newsgroup "
+        "WHERE name = %Q) AND %s %s) s LEFT JOIN listing l ON l.id = s.first ORDER BY %s LIMIT "
+        "%lld",
+        scope->group, filter, is_narrowed ? "ORDER BY latest DESC LIMIT 2000" : "",
+        ORDERS[options->order].summary, sql_limit(options));
     return db_query_once(&store->news, sql);
 }
 

@@ -38,6 +38,15 @@ static const struct {
                  "sum(flags & " FLAG_SQL(FLAG_HIDDEN | FLAG_WANTED | FLAG_UNAVAILABLE) " = "
                  FLAG_SQL(FLAG_WANTED) "), sum(a.id IN (SELECT article FROM body)) "
                  "FROM " MEMBERS " GROUP BY 1")},
+    {N_("wrong counts of groups"),
+     DIFFERENCES("SELECT id, sighted, held FROM source WHERE sighted OR held",
+                 "SELECT source, count(*), sum(article IN (SELECT article FROM body)) "
+                 "FROM sighting GROUP BY 1")},
+    {N_("wrong counts of groups"),
+     DIFFERENCES("SELECT * FROM crosspost",
+                 "SELECT sources, count(*), sum(article IN (SELECT article FROM body)) FROM "
+                 "(SELECT article, json_group_array(source) AS sources FROM sighting "
+                 "GROUP BY 1 HAVING count(*) > 1) GROUP BY 1")},
     {N_("wrong totals"),
      "SELECT (listed != (SELECT count(*) FROM listing)) + "
      "(fetched != (SELECT count(*) FROM body)) FROM main.state"},

@@ -127,3 +127,28 @@ def test_expiry_gives_the_space_back(tidings, server):
     tidings("expire")
     assert size() < before / 5
     assert tidings.ids("word59x7") == tidings.ids("is:fetched") != set()
+
+
+def test_status_counts_each_of_a_servers_articles_once(tidings, server, make_server):
+    def counts():
+        rows = tidings.json("status", "--format", "json")
+        return {(row["server"], row["pattern"]): (row["listed"], row["fetched"]) for row in rows}
+
+    other = make_server()
+    wide = server.add(["example.a", "example.b", "example.c", "else.where"], date=LONG_AGO)
+    pair = server.add(["example.a", "else.where"])
+    server.add("example.b")
+    other.feed([wide])
+    other.add("example.a")
+    tidings.follow(server, "example.*")
+    tidings("subscribe", "example.a")
+    tidings("sync")
+    tidings("fetch", wide.id)
+    tidings.follow(other, "example.*", name="other")
+    tidings("sync")
+    tidings("fetch", pair.id)
+    assert counts() == {("test", "example.*"): (3, 2), ("test", "example.a"): (2, 2), ("other", "example.*"): (2, 1)}
+    tidings.configure("[expire]\nlisting-age = 1y")
+    tidings("expire")
+    assert counts() == {("test", "example.*"): (2, 1), ("test", "example.a"): (1, 1), ("other", "example.*"): (1, 0)}
+    tidings("check")

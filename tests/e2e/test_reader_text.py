@@ -159,3 +159,19 @@ def test_every_sample_article_shows(tidings, samples):
     screen.wait_for("No more unread", timeout=600)
     assert tidings.ids("is:unread") == set()
     screen.raw.decode()
+
+
+def test_a_large_article_is_read_like_any_other(tidings, server):
+    large = server.add(GROUP, "Large", "".join(f"line {n} of many\n" for n in range(60_000)) + "The very end.\n")
+    later = server.add(GROUP, "Small", "Another.")
+    screen = open_reader(tidings, server, GROUP)
+    tidings("fetch", large.id)
+    command(screen, f"go-to {large.id}")
+    screen.wait_for("line 0 of many")
+    screen.press(END)
+    screen.wait_for("The very end.")
+    screen.press("h", "?")
+    screen.wait_gone("The very end.")
+    screen.press("q")
+    screen.wait_for(f"Message-ID: {large.id}")
+    assert list(tidings.ids("is:unread")) == [later.id]
