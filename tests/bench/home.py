@@ -31,6 +31,9 @@ class Home:
         user, system, kibibytes = map(float, report.read_text().split())
         return Cost(wall, user + system, kibibytes / 1024)
 
+    def output(self, *args: str) -> str:
+        return subprocess.check_output([self.binary, *args], env=self.env, text=True)
+
     def reader(self, *args: str) -> Terminal:
         return Terminal([self.binary, *args], self.env, self.path)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import re
 import time
 from collections.abc import Callable, Iterator
 
@@ -21,6 +22,7 @@ SERIES = {
     "change view": ["q", "\r", "?", "q", "S", "q", "l", "l", "H", "H", "O", "q", ":" + CANCEL, "o" + CANCEL],
 }
 ORDERS = {"date": "d", "score": "c", "subject": "s", "author": "a", "activity": "l"}
+YEAR = re.compile(r" (19|20)\d\d")
 MARKERS = itertools.cycle(map(chr, range(0x4E00, 0x9000)))
 
 Figure = tuple[str, str]
@@ -60,7 +62,7 @@ class Reader:
 
 
 def has_rows(screen: str) -> bool:
-    return "Searching" not in screen and sum(" 202" in line for line in screen.splitlines()) > 1
+    return "Searching" not in screen and sum(bool(YEAR.search(line)) for line in screen.splitlines()) > 1
 
 
 def is_at_rest(screen: str) -> bool:
@@ -71,19 +73,19 @@ def worst_hundredth(times: list[float]) -> str:
     return duration(sorted(times)[len(times) * 99 // 100])
 
 
-def searches(reader: Reader) -> Iterator[float]:
+def searches(reader: Reader, rare_words: list[str]) -> Iterator[float]:
     """From the last letter of rare words and of the commonest ones."""
-    for word in [*(max(phrase.split(), key=len) for phrase in feed.PHRASES[:38]), "the", "that"]:
+    for word in [*rare_words[:38], "the", "that"]:
         reader.send("/" + word[:-1])
         reader.wait(lambda screen: f"groups: {word[:-1]}" in screen)
         yield reader.press(word[-1] + "\r", lambda screen: "Searching" not in screen)
         reader.press("q")
 
 
-def at_rest(reader: Reader) -> Iterator[Figure]:
+def at_rest(reader: Reader, rare_words: list[str]) -> Iterator[Figure]:
     for name, keys in SERIES.items():
         yield f"Keys: {name}", worst_hundredth([reader.press(key) for key in keys * ROUNDS])
-    yield "A search's first screen, worst of 40", duration(max(searches(reader)))
+    yield "A search's first screen, worst of 40", duration(max(searches(reader, rare_words)))
     for order, key in ORDERS.items():
         yield f"Sorted by {order}", duration(reader.press("o" + key, has_rows))
     yield "Unthreaded", duration(reader.press("ot", has_rows))
@@ -120,6 +122,14 @@ def time_reader(home: Home) -> Iterator[Figure]:
         before = cpu_seconds(reader.terminal.process.pid)
         time.sleep(IDLE_SECONDS)
         yield f"CPU in {IDLE_SECONDS} idle seconds", duration(cpu_seconds(reader.terminal.process.pid) - before)
-        yield from at_rest(reader)
+        yield from at_rest(reader, [max(phrase.split(), key=len) for phrase in feed.PHRASES[:38]])
         yield from under_load(reader)
+        yield "The reader's peak memory", reader.memory()
+
+
+def time_archive_reader(home: Home, group: str, rare_words: list[str]) -> Iterator[Figure]:
+    yield "Launch to a group's threads", time_start(home, has_rows, group)
+    with contextlib.closing(Reader(home, group)) as reader:
+        reader.wait(has_rows)
+        yield from at_rest(reader, rare_words)
         yield "The reader's peak memory", reader.memory()

@@ -2,9 +2,12 @@
 
 import argparse
 import contextlib
+import json
+import re
 import shutil
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -36,6 +39,7 @@ def write_rules(home: Home) -> None:
              lambda n: f'subject:"{feed.PHRASES[n]}"',
              lambda n: f"thread:{feed.message_id(feed.BIG, n)}",
              lambda n: f"subject:/{feed.PHRASES[n].split()[0]} .*x{n}/"]
+    home.rules.parent.mkdir(parents=True, exist_ok=True)
     home.rules.write_text("".join(f"{n % 7 - 2} {kinds[n % len(kinds)](n)}\n" for n in range(RULES)))
 
 
@@ -48,18 +52,43 @@ def time_store(home: Home, url: str, size: int) -> Iterator[Figure]:
         yield "Disk for each article (its overview's text)", disk_per_article(home, size)
         newest = time.gmtime(feed.EPOCH + feed.SECONDS_APART * (size - min(size // 10, 100_000)))
         yield command(home, "fetch", time.strftime("date:%Y-%m-%d..", newest), label="`fetch` a tenth, up to 100,000")
-        one = feed.message_id(feed.BIG, size)
-        for verb in ("list", "show", "star", "read"):
-            yield command(home, verb, one, label=f"`{verb}` one article", runs=5)
+        yield from time_one_article(home, feed.message_id(feed.BIG, size))
     yield command(home, "sync", label="`sync`, nothing new", runs=5)
-    for args in (["status"], ["server", "list"], ["outbox"], ["list", "is:starred"], ["export", "newsrc"]):
+    yield command(home, "export", "newsrc", runs=5)
+    yield from time_queries(home, max(feed.PHRASES[1].split(), key=len))
+    yield from keys.time_reader(home)
+    yield from time_changes(home)
+
+
+def time_archives(home: Home, files: list[Path]) -> Iterator[Figure]:
+    for file in files:
+        home.run("import", "mbox", file)
+    articles = [json.loads(line) for line in home.output("list", "*", "--format", "json").splitlines()]
+    [(group, _)] = Counter(group for article in articles for group in article["groups"]).most_common(1)
+    words = [max(re.findall(r"\w+", article["subject"]), key=len, default="the") for article in articles[::-50]]
+    yield from time_one_article(home, articles[-1]["id"])
+    yield from time_queries(home, words[0])
+    home.run("unread", "*")
+    yield from keys.time_archive_reader(home, group, words)
+    yield from time_changes(home)
+
+
+def time_one_article(home: Home, message_id: str) -> Iterator[Figure]:
+    for verb in ("list", "show", "star", "read"):
+        yield command(home, verb, message_id, label=f"`{verb}` one article", runs=5)
+
+
+def time_queries(home: Home, rare_word: str) -> Iterator[Figure]:
+    for args in (["status"], ["server", "list"], ["outbox"], ["list", "is:starred"]):
         yield command(home, *args, runs=5)
-    yield command(home, "list", max(feed.PHRASES[1].split(), key=len), label="`list` a rare word", runs=5)
+    yield command(home, "list", rare_word, label="`list` a rare word", runs=5)
     for form in ("ids", "text", "json"):
         yield command(home, "list", "*", "--format", form)
     yield command(home, "export", "mbox", "is:fetched")
     yield command(home, "check")
-    yield from keys.time_reader(home)
+
+
+def time_changes(home: Home) -> Iterator[Figure]:
     for verb in ("unread", "read", "mark", "unmark"):
         yield command(home, verb, "*")
     yield command(home, "export", "state")
@@ -113,7 +142,8 @@ def time_huge_article(home: Home) -> Iterator[Figure]:
     yield command(home, "show", feed.message_id(feed.HUGE, 1), label="`show` it")
     with contextlib.closing(Reader(home, feed.HUGE)) as reader:
         reader.wait(lambda screen: " 202" in screen)
-        yield "Open it", duration(reader.press("\r", lambda screen: "%" in screen))
+        yield "The key that opens it", duration(reader.press("\r"))
+        yield "Until its text shows", duration(reader.wait(lambda screen: "%" in screen))
         yield "Page through it", keys.worst_hundredth([reader.press(key) for key in [" ", ">", "b", "<"] * keys.ROUNDS])
         yield "Memory with it", reader.memory()
 
@@ -143,6 +173,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench wide", description=__doc__)
     parser.add_argument("--tidings", required=True)
     parser.add_argument("--size", type=int, action="append", help="may be repeated (default: 0, 100000, 1000000)")
+    parser.add_argument("--mbox", type=Path, action="append", help="adds a column for real articles; may be repeated")
     parser.add_argument("--only", choices=["sizes", "extremes"])
     args = parser.parse_args()
     with contextlib.ExitStack() as stack:
@@ -152,7 +183,8 @@ def main() -> None:
         url = stack.enter_context(feed.serve())
         if args.only != "extremes":
             sizes = sorted(args.size or [0, 100_000, 1_000_000], reverse=True)
-            print_table({f"{size:,}": time_store(new_home(), url, size) for size in sizes})
+            columns = {f"{size:,}": time_store(new_home(), url, size) for size in sizes}
+            print_table(columns | ({"Real": time_archives(new_home(), args.mbox)} if args.mbox else {}))
         if args.only != "sizes":
             certificate = Authority(new_home().path).issue()
             secure = stack.enter_context(feed.serve(certificate))
