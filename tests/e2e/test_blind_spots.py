@@ -245,11 +245,12 @@ def test_thousands_of_cancelled_numbers_cost_little(tidings, server):
     assert len(server.log) < 50 and server.bytes_sent - sent < sent / 2
 
 
-def test_a_jump_of_billions_of_numbers_takes_a_few_commands(tidings, server, old):
+def test_a_jump_of_billions_of_numbers_takes_a_dozen_flights(tidings, server, old):
     articles = [server.add(GROUP, number=number, arrived=0) for number in (10, 2**31, 2**40)]
     tidings("sync")
     assert tidings.ids() == ids(old + articles)
-    assert len(server.log) < 60
+    # A flight has twelve ranges, each eight times as wide as those that came back empty.
+    assert len(server.commands("OVER")) < 12 * 12
 
 
 def test_the_first_sync_counts_articles_and_not_numbers(tidings, server):

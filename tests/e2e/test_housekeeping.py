@@ -131,7 +131,7 @@ def test_expiry_gives_the_space_back(tidings, server):
 
 def test_status_counts_each_of_a_servers_articles_once(tidings, server, make_server):
     def counts():
-        rows = tidings.json("status", "--format", "json")
+        rows = tidings.json("status")
         return {(row["server"], row["pattern"]): (row["listed"], row["fetched"]) for row in rows}
 
     other = make_server()

@@ -30,8 +30,11 @@ def articles(tidings, server):
     return articles
 
 
-def hold_first_until_second(server, action, after=0):
-    """The first connection waits for the second's ARTICLE number `after`, from which on `action` answers those."""
+def hold_first_until_second(server, action, after=0, opening=lambda _: None):
+    """The first connection waits for the second's ARTICLE number `after`, from which on `action` answers those.
+
+    `opening` answers the second's first.
+    """
     first, reached, served = server.connections + 1, threading.Event(), Counter()
 
     def hook(request):
@@ -40,7 +43,7 @@ def hold_first_until_second(server, action, after=0):
             return None
         served[request.connection] += 1
         if served[request.connection] <= after:
-            return None
+            return opening(request) if served[request.connection] == 1 else None
         reached.set()
         return action(request)
 
@@ -66,12 +69,7 @@ def test_each_article_is_asked_for_once(tidings, server, articles):
 
 
 def test_a_second_connection_that_gets_little_is_compressed_too(tidings, server, articles):
-    def slow_at_first(request):
-        if request.args == [articles[-1].id]:
-            time.sleep(0.4)
-
-    hold_first_until_second(server, lambda _: None, after=300)
-    server.on(f"ARTICLE {articles[-1].id}", slow_at_first)
+    hold_first_until_second(server, lambda _: None, after=300, opening=lambda _: time.sleep(0.4))
     assert_fetches_all(tidings, articles)
     fetches = [request for request in server.log if request.verb == "ARTICLE"]
     second = [request.compressed for request in fetches if request.connection == max(connections_used(server))]
@@ -97,10 +95,12 @@ def test_the_first_takes_over_from_a_second_that_falls_silent(tidings, server, a
 
 
 def test_an_article_that_the_second_is_refused_is_unavailable(tidings, server, articles):
-    hold_first_until_second(server, lambda _: None, after=20)
-    server.lose_body(articles[-1])
+    refused = []
+    hold_first_until_second(
+        server, lambda _: None, after=20, opening=lambda request: refused.extend(request.args) or "430 No such article"
+    )
     assert tidings("fetch", "*", status=1).stderr.count("is unavailable") == 1
-    assert list(tidings.ids("is:unavailable")) == [articles[-1].id]
+    assert list(tidings.ids("is:unavailable")) == refused
     assert len(tidings.ids("is:fetched")) == COUNT - 1
 
 
