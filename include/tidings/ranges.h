@@ -34,3 +34,6 @@ char *ranges_format(const Ranges *ranges);
 
 /* Reads that form in any order, with spaces and empty items. Fails with ERROR_INPUT. */
 Ranges *ranges_parse(const char *text, GError **error);
+
+/* For sorting numbers, IDs and hashes. */
+int compare_int64(const void *a, const void *b);

@@ -162,3 +162,10 @@ Ranges *ranges_parse(const char *text, GError **error)
         ranges_add(ranges, ranges_at(items, i).first, ranges_at(items, i).last);
     return ranges;
 }
+
+int compare_int64(const void *a, const void *b)
+{
+    int64_t left = *(const int64_t *)a;
+    int64_t right = *(const int64_t *)b;
+    return (left > right) - (left < right);
+}

@@ -10,7 +10,8 @@
 
 enum { LINE_OCTETS = 512, CODE_DIGITS = 3, QUOTED_OCTETS = 80 };
 
-/* Nearer than this, deflating takes the server longer than sending would. */
+/* Nearer than this, the link is seldom the limit: neither deflating nor a second connection pays.
+ */
 static const int64_t FAR_ROUND_TRIP = 15 * G_TIME_SPAN_MILLISECOND;
 
 static const char PASSWORD_COMMAND[] = "AUTHINFO PASS ";

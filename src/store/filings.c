@@ -29,13 +29,6 @@ void filings_free(Filings *filings)
     g_free(filings);
 }
 
-static int compare_sources(const void *a, const void *b)
-{
-    SourceId left = *(const SourceId *)a;
-    SourceId right = *(const SourceId *)b;
-    return (left > right) - (left < right);
-}
-
 /* The table takes the key. */
 static void add_change(GHashTable *changes, void *key, Change more)
 {
@@ -59,7 +52,7 @@ void filings_count_noted(Store *store, int listed, int fetched)
         add_change(filings->by_source, GSIZE_TO_POINTER(g_array_index(sources, SourceId, i)),
                    change);
     if (sources->len > 1) {
-        g_array_sort(sources, compare_sources);
+        g_array_sort(sources, compare_int64);
         add_change(filings->by_set, db_json_array((SourceId *)sources->data, sources->len), change);
     }
     g_array_set_size(sources, 0);

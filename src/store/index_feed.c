@@ -50,7 +50,8 @@ static void *run_feed(void *data)
 IndexFeed *index_feed_start(Store *store, int64_t done, int64_t end)
 {
     IndexFeed *feed = g_new(IndexFeed, 1);
-    *feed = (IndexFeed){store, done, end, db_has_long_log(&store->index), g_async_queue_new(), NULL};
+    *feed =
+        (IndexFeed){store, done, end, db_has_long_log(&store->index), g_async_queue_new(), NULL};
     feed->thread = g_thread_new("decode", run_feed, feed);
     return feed;
 }

@@ -2,6 +2,8 @@
 #include "store/internal.h"
 #include "store/match.h"
 
+#define RECENT_THREADS 2000
+
 enum {
     RECENT_ARTICLES = 20000,
     GUESS_ENTRIES = 2000,         /* Only the start of a list is searched for guesses. */
@@ -35,13 +37,14 @@ static Rows select_summaries(Store *store, const Scope *scope, const ListOptions
     const char *filter = "s.unread > 0";
     if (scope->with_read)
         filter = scope->with_hidden ? "TRUE" : "s.shown > 0";
-    /* The newest threads are among those that were last active, which have an index. */
+    /* For a first screen, the threads that were last active will do, and they have an index. */
     bool is_narrowed = options->recent_only && options->order == ORDER_DATE;
     g_autofree char *sql = sql_format(
         "SELECT s.thread FROM (SELECT * FROM summary s WHERE newsgroup = (SELECT id FROM newsgroup "
         "WHERE name = %Q) AND %s %s) s LEFT JOIN listing l ON l.id = s.first ORDER BY %s LIMIT "
         "%lld",
-        scope->group, filter, is_narrowed ? "ORDER BY latest DESC LIMIT 2000" : "",
+        scope->group, filter,
+        is_narrowed ? "ORDER BY latest DESC LIMIT " G_STRINGIFY(RECENT_THREADS) : "",
         ORDERS[options->order].summary, sql_limit(options));
     return db_query_once(&store->news, sql);
 }

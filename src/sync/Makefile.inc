@@ -43,6 +43,8 @@ libtidings_a_SOURCES += \
 	src/sync/rows.h \
 	src/sync/send.c \
 	src/sync/strays.c \
+	src/sync/sharing.c \
+	src/sync/sharing.h \
 	src/sync/survey.c \
 	src/sync/survey.h \
 	src/sync/sync.c \

@@ -78,7 +78,7 @@ typedef enum {
     LANE_COUNT,
 } Lane;
 
-/* No one waits for these, so they fail quietly and are not tried again. */
+/* No one waits for these, so they fail quietly, and do not wait for a lost server. */
 static inline bool lane_is_optional(Lane lane)
 {
     return lane >= LANE_AHEAD;

@@ -6,15 +6,10 @@
 
 #include "sync/bodies.h"
 #include "sync/pipeline.h"
+#include "sync/sharing.h"
 #include "tidings/names.h"
 
-enum { WINDOW = 500, BUNCH = 48, BULK_ARTICLES = 100, SHARED_ARTICLES = 2000, SIZE_TOLERANCE = 4 };
-
-/* A server deflates more slowly than a fast link carries. So the second connection takes up the
- * link's slack uncompressed, for as long as it gets this much. Its window starts small, so that
- * finding out costs a slow link little. */
-enum { SLACK_BYTES_PER_SECOND = 4000000, SLACK_WINDOW = 96 };
-static const int64_t SLACK_TRIAL = 300 * G_TIME_SPAN_MILLISECOND;
+enum { WINDOW = 500, BUNCH = 48, BULK_ARTICLES = 100, SIZE_TOLERANCE = 4 };
 
 static const TaskKind FETCH_BESIDE;
 
@@ -30,7 +25,7 @@ typedef struct {
     guint next;
     GArray *deferred; /* For a second pass, in which it is NULL. */
     guint asked, answered;
-    int64_t slack_since, received; /* 0 unless it is taking up slack; bytes. */
+    Slack slack;
 } Fetch;
 
 typedef struct {
@@ -61,7 +56,7 @@ static void take_body(Request *request, GBytes *bytes)
     Fetch *fetch = request->fetch;
     Task *task = fetch->task;
     task->has_progressed = true;
-    fetch->received += bytes ? (int64_t)g_bytes_get_size(bytes) : 0;
+    fetch->slack.bytes += bytes ? (int64_t)g_bytes_get_size(bytes) : 0;
     if (fetch->wishes->kind != WISH_AHEAD) {
         request->keeps_claim = true;
         bodies_store(task->job, task, request->wanted, bytes);
@@ -173,11 +168,6 @@ static Wanted *find_wanted(Fetch *fetch, ArticleId article)
     return g_steal_pointer(&wanted);
 }
 
-static bool pays_to_share(const Task *task, int64_t articles)
-{
-    return articles >= SHARED_ARTICLES && nntp_is_far(task->nntp);
-}
-
 static bool connect_once(Fetch *fetch, GError **error)
 {
     Task *task = fetch->task;
@@ -186,11 +176,11 @@ static bool connect_once(Fetch *fetch, GError **error)
     if (!pipeline_open(&fetch->pipeline, task, error))
         return false;
     int64_t left = wishes_count_unsettled(fetch->wishes);
-    if (task->kind == &FETCH_IN_BULK && pays_to_share(task, left))
+    if (task->kind == &FETCH_IN_BULK && sharing_pays(task, left))
         remote_submit(task->remote, task->job, &FETCH_BESIDE);
-    if (task->kind == &FETCH_BESIDE && task->server->endpoint.compress == NNTP_COMPRESS_AUTO)
-        fetch->slack_since = g_get_monotonic_time();
-    return fetch->slack_since || left < BULK_ARTICLES ||
+    if (task->kind == &FETCH_BESIDE)
+        fetch->slack = slack_begin(task);
+    return fetch->slack.since || left < BULK_ARTICLES ||
            pipeline_prepare_bulk(&fetch->pipeline, error);
 }
 
@@ -204,22 +194,12 @@ static ArticleId take_next(Fetch *fetch)
     return g_array_index(fetch->articles, ArticleId, index);
 }
 
-static bool check_slack(Fetch *fetch, GError **error)
-{
-    int64_t elapsed = g_get_monotonic_time() - fetch->slack_since;
-    if (!fetch->slack_since || elapsed < SLACK_TRIAL ||
-        fetch->received >= elapsed * SLACK_BYTES_PER_SECOND / G_TIME_SPAN_SECOND)
-        return true;
-    fetch->slack_since = 0;
-    return pipeline_prepare_bulk(&fetch->pipeline, error);
-}
-
 /* An article in whose reply a connection was lost goes last, so that it holds up no other. */
 static bool fill_window(Fetch *fetch, GError **error)
 {
-    if (!check_slack(fetch, error))
+    if (slack_runs_out(&fetch->slack) && !pipeline_prepare_bulk(&fetch->pipeline, error))
         return false;
-    guint window = fetch->slack_since ? MIN(SLACK_WINDOW + fetch->answered, WINDOW) : WINDOW;
+    guint window = MIN(slack_window(&fetch->slack, fetch->answered), WINDOW);
     /* Commands leave in bunches, as a packet for each would cost both sides more. */
     if (fetch->asked + BUNCH > fetch->answered + window)
         return true;
@@ -229,7 +209,7 @@ static bool fill_window(Fetch *fetch, GError **error)
             GPOINTER_TO_INT(g_hash_table_lookup(fetch->mishaps, GSIZE_TO_POINTER(article)));
         bool is_over = mishap == MISHAP_FAILED || wishes_is_settled(fetch->wishes, article);
         g_autoptr(Wanted) wanted = is_over ? NULL : find_wanted(fetch, article);
-        if (!wanted)
+        if (!wanted || (fetch->task->kind == &FETCH_BESIDE && !sharing_suits(wanted)))
             continue;
         if (!connect_once(fetch, error))
             return false;
@@ -276,10 +256,13 @@ static bool run_fetch(Task *task, GError **error)
 
 static bool run_beside(Task *task, GError **error)
 {
-    g_autoptr(GArray) articles = task_connect(task, error) ? wishes_list(task, error) : NULL;
-    if (!articles)
-        return false;
     Fetch fetch = {.task = task, .wishes = task->job->data, .mishaps = task_memory(task, false)};
+    /* Before the window is sized, which depends on how this connection is used. */
+    if (!connect_once(&fetch, error)) {
+        pipeline_clear(&fetch.pipeline);
+        return false;
+    }
+    g_autoptr(GArray) articles = wishes_list_unsettled(fetch.wishes);
     g_autoptr(GArray) left_to_the_first = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     bool worked = run_pass(&fetch, articles, left_to_the_first, error);
     pipeline_clear(&fetch.pipeline);
@@ -305,20 +288,3 @@ static void give_up_quietly(G_GNUC_UNUSED Task *task, G_GNUC_UNUSED const GError
 
 static const TaskKind FETCH_BESIDE = {
     .lane = LANE_SPARE, .run = run_beside, .give_up = give_up_quietly};
-
-static bool connect_only(Task *task, GError **error)
-{
-    return task_connect(task, error) != NULL;
-}
-
-void fetch_expect(const Task *task, int64_t articles)
-{
-    static const TaskKind CONNECT = {
-        .lane = LANE_SPARE, .run = connect_only, .is_replaceable = true};
-    if (!pays_to_share(task, articles))
-        return;
-    Job *job = job_new(task->job->sync, NULL, NULL);
-    job->id = 0;
-    remote_submit(task->remote, job, &CONNECT);
-    job_release(job);
-}

@@ -24,17 +24,10 @@ void newnews_free(void *data)
     g_free(newnews);
 }
 
-static int compare_hashes(const void *a, const void *b)
-{
-    int64_t left = *(const int64_t *)a;
-    int64_t right = *(const int64_t *)b;
-    return (left > right) - (left < right);
-}
-
 /* Returns how many repeats it dropped. */
 static guint make_set(GArray *hashes)
 {
-    g_array_sort(hashes, compare_hashes);
+    g_array_sort(hashes, compare_int64);
     int64_t *items = (int64_t *)(void *)hashes->data;
     guint kept = 0;
     for (guint i = 0; i < hashes->len; i++)
@@ -47,7 +40,7 @@ static guint make_set(GArray *hashes)
 
 bool newnews_has(const NewNews *newnews, int64_t id_hash)
 {
-    return g_array_binary_search(newnews->hashes, &id_hash, compare_hashes, NULL);
+    return g_array_binary_search(newnews->hashes, &id_hash, compare_int64, NULL);
 }
 
 int64_t newnews_count_omitted(const NewNews *newnews)

@@ -3,6 +3,9 @@
 
 #include "tidings/lock.h"
 
+/* Connections: the fetch's own, the spare one, and one left for the user. */
+enum { LEAST_WITH_SPARE = 3 };
+
 static const int64_t OBJECTION_LASTS = 30 * G_TIME_SPAN_MINUTE;
 
 static int connection_limit(const Remote *remote)
@@ -72,11 +75,20 @@ static void displace_lower_rank(Remote *remote, Lane lane)
         }
 }
 
+/* For a spare task, which nobody is to wait for and which is to wait for nothing in vain. */
+static void give_way(Task *spare)
+{
+    spare->is_dismissed = true;
+    g_cancellable_cancel(spare->cancellable);
+}
+
 /* Ends with an idle connection taken, or with leave to make one. */
 static bool await_turn(Task *task, GError **error)
 {
     Remote *remote = task->remote;
     int64_t deadline = g_get_monotonic_time() + PATIENCE;
+    if (task->kind->lane == LANE_SPARE && connection_limit(remote) < LEAST_WITH_SPARE)
+        give_way(task);
     while (!g_cancellable_is_cancelled(task->cancellable) && !remote->login_failure &&
            !task->verdict) {
         if (take_turn(task))
@@ -85,6 +97,9 @@ static bool await_turn(Task *task, GError **error)
             continue;
         if (!remote->connecting && task->kind->lane <= LANE_ASKED)
             displace_lower_rank(remote, task->kind->lane);
+        if (remote->connecting && remote->connecting->kind->lane == LANE_SPARE &&
+            !lane_is_optional(task->kind->lane))
+            give_way(remote->connecting);
         deadline += PATIENCE;
     }
     return fail(error, ERROR_CANCELLED, _("cancelled"));
@@ -149,12 +164,12 @@ static void connect_anew(Task *task, GError **error)
     Remote *remote = task->remote;
     if (remote->state != SERVER_ONLINE)
         remote_report(remote, SERVER_CONNECTING, NULL, 0);
-    remote->connecting++;
+    remote->connecting = task;
     g_mutex_unlock(&remote->sync->lock);
     g_autoptr(GError) failure = NULL;
     task->nntp = dial(task, &failure);
     g_mutex_lock(&remote->sync->lock);
-    remote->connecting--;
+    remote->connecting = NULL;
     g_cond_broadcast(&remote->changed);
 
     if (task->nntp) {

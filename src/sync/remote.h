@@ -26,7 +26,8 @@ struct Remote {
     LazyStore stores[TRACK_COUNT];
 
     GQueue idle;           /* Of Nntp. */
-    int open, connecting;  /* Connections; the idle ones are open. */
+    int open;              /* Connections, with the idle ones. */
+    Task *connecting;      /* The one that is making another, if any. */
     int tolerated;         /* How many the server would take... */
     int64_t objected_at;   /* ...when it last refused one more; or 0. */
     int64_t retry_at;      /* After a failure to connect. */

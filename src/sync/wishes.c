@@ -2,6 +2,7 @@
 
 #include "tidings/articles.h"
 #include "tidings/lock.h"
+#include "tidings/ranges.h"
 
 enum { MAX_EXCUSES = 100 };
 
@@ -157,6 +158,18 @@ GArray *wishes_list(Task *task, GError **error)
         enrol(wishes, g_array_append_vals(wishes->articles, matches->data, matches->len));
     wishes->is_listed = true;
     return g_array_ref(wishes->articles);
+}
+
+GArray *wishes_list_unsettled(Wishes *wishes)
+{
+    GArray *articles = g_array_new(FALSE, FALSE, sizeof(ArticleId));
+    HOLD_LOCK(&wishes->lock);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, wishes->unsettled);
+    for (void *article; g_hash_table_iter_next(&each, &article, NULL);)
+        g_array_append_vals(articles, &(ArticleId){(ArticleId)GPOINTER_TO_SIZE(article)}, 1);
+    g_array_sort(articles, compare_int64);
+    return articles;
 }
 
 bool wishes_claim(Task *task, ArticleId article, bool by_force)

@@ -34,6 +34,9 @@ Job *wishes_new_job(Sync *sync, Wishes *wishes, WishKind kind);
 /* The articles for the task to go through. Unref it. */
 GArray *wishes_list(Task *task, GError **error);
 
+/* Those of all servers, in the order in which they were stored. Unref it. */
+GArray *wishes_list_unsettled(Wishes *wishes);
+
 /* False if another task has it, unless `by_force`. */
 bool wishes_claim(Task *task, ArticleId article, bool by_force);
 void wishes_release(Job *job, const Task *task, ArticleId article);

@@ -119,6 +119,11 @@ static Write *take_write(Writer *writer, bool (*is_wanted)(const Write *))
     return write;
 }
 
+static bool is_same_run(const Write *write, const Write *next)
+{
+    return next->finish == write->finish && next->receipt == write->receipt;
+}
+
 static void write_batch(Writer *writer, LazyStore *lazy)
 {
     /* Whatever is bound to fail does so at once, or each would wait anew for a locked store. */
@@ -152,9 +157,8 @@ static void write_batch(Writer *writer, LazyStore *lazy)
     }
     store_commit(store, is_durable ? COMMIT_DURABLE : COMMIT_ORDERED, &error);
     for (guint i = 0; i < batch->len; i++) {
-        const Write *next = i + 1 < batch->len ? batch->pdata[i + 1] : NULL;
         write = batch->pdata[i];
-        write->ends_run = !next || next->finish != write->finish || next->receipt != write->receipt;
+        write->ends_run = i + 1 == batch->len || !is_same_run(write, batch->pdata[i + 1]);
         finish_write(writer, write, error);
     }
 }

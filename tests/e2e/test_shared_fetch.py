@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from harness.scripted import HangUp
+from harness.terminal import ENTER
 from lab.daemon import PATIENCE
 
 GROUP = "example.talk"
@@ -113,6 +114,31 @@ def test_a_second_connection_that_is_refused_or_ignored_goes_unmentioned(tidings
     before = server.connections
     assert_fetches_all(tidings, articles)
     assert len(connections_used(server)) == 1 and server.connections - before == 2
+
+
+def test_large_articles_are_left_to_the_first(tidings, server, articles):
+    large = server.add(GROUP, body="A line of a large article.\n" * 3000)
+    tidings("sync")
+    first = server.connections + 1
+    hold_first_until_second(server, lambda _: None, after=20)
+    tidings("fetch", "*")
+    assert len(connections_used(server)) == 2
+    assert [request.connection for request in server.log if request.args == [large.id]] == [first]
+
+
+def test_an_opened_article_does_not_wait_for_a_second_connection_that_hangs(tidings, server, articles):
+    tidings.configure("timeout = 600")
+    tidings("mark", "*")
+    server.delay("DATE|GROUP|OVER|NEWNEWS", 0.03)
+    screen = tidings.terminal(GROUP)
+    screen.wait_for(" tidings ")
+    screen.wait_gone("checking for news")
+    greeting, body = server.stall("GREETING"), server.stall("ARTICLE")
+    screen.press("M")
+    greeting.wait()
+    body.wait()
+    screen.press(ENTER)
+    screen.wait_for("Text of ")
 
 
 def test_one_of_the_allowed_connections_is_left_for_the_user(tidings, server, articles):
