@@ -11,6 +11,11 @@ enum {
     JUMP_TIME = 3 * G_TIME_SPAN_MILLISECOND
 };
 
+static void end_jump(Pager *pager)
+{
+    pager->rows_to_go = pager->rows_after = 0;
+}
+
 void pager_show(Pager *pager, char *page, LayoutFlags flags)
 {
     g_clear_pointer(&pager->layout, layout_free);
@@ -18,7 +23,8 @@ void pager_show(Pager *pager, char *page, LayoutFlags flags)
     pager->page = page;
     pager->length = strlen(page);
     pager->flags = flags;
-    pager->top_offset = pager->top = pager->next_match = pager->rows_to_go = 0;
+    pager->top_offset = pager->top = pager->next_match = 0;
+    end_jump(pager);
 }
 
 static void drop_layout(Pager *pager)
@@ -93,21 +99,35 @@ static bool move(Pager *pager, int rows)
     return !is_short;
 }
 
-void pager_step(Pager *pager, int rows)
+static void jump(Pager *pager, int rows)
 {
     int64_t deadline = g_get_monotonic_time() + JUMP_TIME;
     do {
         int stride = MIN(rows, JUMP_STRIDE);
         rows = move(pager, stride) ? rows - stride : 0;
-    } while (rows && g_get_monotonic_time() < deadline);
+        if (!rows) {
+            rows = pager->rows_after;
+            pager->rows_after = 0;
+        }
+    } while (rows < 0 || (rows && g_get_monotonic_time() < deadline));
     pager->rows_to_go = rows;
+}
+
+void pager_step(Pager *pager, int rows)
+{
+    if (ABS(rows) == ALL_THE_WAY)
+        end_jump(pager);
+    if (pager->rows_to_go)
+        pager->rows_after += rows;
+    else
+        jump(pager, rows);
 }
 
 void pager_draw(Reader *reader, Pager *pager, Area area)
 {
     pager->area = area;
     if (pager->rows_to_go)
-        pager_step(pager, pager->rows_to_go);
+        jump(pager, pager->rows_to_go);
     reader->wants_frame |= pager->rows_to_go != 0;
     Layout *layout = current_layout(pager);
     const LayoutLine *line = NULL;
@@ -148,7 +168,7 @@ int pager_percent(Pager *pager)
 static bool show_match(Pager *pager, guint from)
 {
     guint row = from;
-    pager->rows_to_go = 0;
+    end_jump(pager);
     if (!layout_search(current_layout(pager), &row, false))
         return false;
     if (row < pager->top || row >= pager->top + pager->area.height)

@@ -15,6 +15,7 @@ typedef struct {
     guint top;
     gsize top_offset; /* Stands in for `top` while there is no layout. */
     int rows_to_go;   /* Of a jump that is too far to lay out for one frame. */
+    int rows_after;   /* The steps that were asked for meanwhile. */
     char *words;      /* Highlighted. */
     guint next_match; /* The row from which to search on. */
     Area area;

@@ -11,6 +11,7 @@ typedef struct {
     char *charset;
     PageFlags flags;
     guint top;
+    int64_t size;  /* 0 unless it was at hand when this began. */
     GBytes *bytes; /* From the store, unless they are given. */
     Article *article;
     char *page;
@@ -43,7 +44,7 @@ static void show_page(Reader *reader, void *data)
     Rendering *self = data;
     Reading *reading = &self->view->reading;
     reading->is_stale = false;
-    if (error_is(self->problem, ERROR_NOT_FOUND))
+    if (self->size <= 0 && error_is(self->problem, ERROR_NOT_FOUND))
         return;
     if (!reading->bytes)
         reading->bytes = g_steal_pointer(&self->bytes);
@@ -76,7 +77,7 @@ static void rendering_free(void *data)
 
 void reading_render(ThreadsView *view, guint top)
 {
-    static const ErrandKind kind = {LANE_READING, render, show_page, rendering_free};
+    static const ErrandKind kind = {LANE_RENDERING, render, show_page, rendering_free};
     Reader *reader = view->view.reader;
     Reading *reading = &view->reading;
     Rendering *self = g_new(Rendering, 1);
@@ -88,9 +89,9 @@ void reading_render(ThreadsView *view, guint top)
                         .bytes = reading->bytes ? g_bytes_ref(reading->bytes) : NULL};
     reading->is_stale = true;
     errand_cancel(&reading->rendering);
-    int64_t size = reading->bytes ? (int64_t)g_bytes_get_size(reading->bytes)
-                                  : store_body_size(reader->store, reading->id);
-    if (size <= QUICK_BYTES)
+    self->size = reading->bytes ? (int64_t)g_bytes_get_size(reading->bytes)
+                                : store_body_size(reader->store, reading->id);
+    if (self->size <= QUICK_BYTES)
         errand_run_here(reader, &kind, self);
     else
         errand_start(reader, &kind, self, &reading->rendering);

@@ -161,7 +161,7 @@ void workers_cancel_reading(Workers *workers)
 {
     for (GList *link = workers->started.head; link; link = link->next) {
         Errand *errand = link->data;
-        if (errand->kind->lane == LANE_READING)
+        if (errand->kind->lane != LANE_WRITING)
             cancel(errand);
     }
 }

@@ -1,11 +1,12 @@
-/* Two threads, each with a handle of its own, for what would make the screen wait. */
+/* Threads, each with a handle of its own, for what would make the screen wait. */
 #pragma once
 
 #include "reader.h"
 
 typedef enum {
-    LANE_READING, /* Lists and counts, which may be slow and can be interrupted. */
-    LANE_WRITING, /* What may wait for another writer. It is finished before the reader ends. */
+    LANE_READING,   /* Lists and counts, which may be slow and can be interrupted. */
+    LANE_RENDERING, /* A large article, which is not to wait for those. */
+    LANE_WRITING,   /* What may wait for another writer. It is finished before the reader ends. */
     LANE_COUNT,
 } Lane;
 

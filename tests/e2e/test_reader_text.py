@@ -5,7 +5,7 @@ import mailbox
 import random
 
 from harness.reader import GROUP, add_topics, command, in_order, open_reader, row
-from harness.terminal import ENTER, END, control
+from harness.terminal import ENTER, END, UP, control
 from lab.daemon import wait_until
 
 
@@ -175,3 +175,10 @@ def test_a_large_article_is_read_like_any_other(tidings, server):
     screen.press("q")
     screen.wait_for(f"Message-ID: {large.id}")
     assert list(tidings.ids("is:unread")) == [later.id]
+
+
+def test_a_step_back_during_a_long_jump_counts_from_its_end(tidings, server):
+    screen = read(tidings, server, "".join(f"line {n} of many\n" for n in range(200_000)))
+    screen.press(END + UP + UP)
+    screen.wait_for("line 199997 of many")
+    screen.wait_gone("line 199998 of many")
