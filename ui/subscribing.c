@@ -49,7 +49,9 @@ void with_server(Reader *reader, WithServer then, const char *argument)
 
 static bool restore(Reader *reader, void *subscriptions, GError **error)
 {
-    return store_restore_subscriptions(reader->store, subscriptions, error);
+    bool restored = store_restore_subscriptions(reader->store, subscriptions, error);
+    reader_reload(reader);
+    return restored;
 }
 
 static void note_change(Reader *reader, const char *format, const char *pattern, GPtrArray *before)

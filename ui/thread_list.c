@@ -6,7 +6,6 @@ enum {
     FIRST_LIMIT = 256,
     FIRST_SLOW_LIMIT = 2048,
     LIMIT_GROWTH = 4,
-    LONGEST_QUICK_LIST = 1024,
     BIG_TREE = 400, /* Nodes. Such a tree is not reloaded on the screen's thread. */
     MOST_CACHED_NODES = 300000,
     MOST_CACHED_TREES = 2000,
@@ -79,6 +78,11 @@ static void finish_listing(G_GNUC_UNUSED Reader *reader, void *data)
     Listing *listing = data;
     ThreadList *list = listing->list;
     bool partial = listing->selection.options.recent_only;
+    /* It would lack a thread that was first visited, and read, while it was being made. */
+    if (list->outdated && g_hash_table_size(list->visited) > g_hash_table_size(listing->visited)) {
+        start_listing(list, false);
+        return;
+    }
     g_array_unref(list->entries);
     list->entries = g_steal_pointer(&listing->entries);
     if (list->selection.query) {
@@ -118,8 +122,9 @@ static void start_listing(ThreadList *list, bool recent_only)
 
     list->outdated = false;
     errand_cancel(&list->listing);
-    guint limit = list->selection.options.limit;
-    if (selection_is_quick(&list->selection) && limit && limit <= LONGEST_QUICK_LIST)
+    /* A list that is on the screen already can wait a frame for its new order. */
+    if (list->entries->len == 0 && selection_is_quick(&list->selection) &&
+        list->selection.options.limit == FIRST_LIMIT)
         errand_run_here(list->reader, &kind, listing);
     else
         errand_start(list->reader, &kind, listing, &list->listing);

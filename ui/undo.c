@@ -54,5 +54,4 @@ void act_undo(Reader *reader)
         reader_say(reader, _("Undone: %s"), step->what);
     reader_check(reader, error);
     g_ptr_array_remove_index(reader->undo, last);
-    reader_reload(reader);
 }

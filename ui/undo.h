@@ -3,6 +3,7 @@
 
 #include "reader.h"
 
+/* It also sees to it that the view follows. */
 typedef bool (*Undo)(Reader *reader, void *data, GError **error);
 
 GPtrArray *undo_stack_new(void);

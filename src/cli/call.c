@@ -1,5 +1,9 @@
 #include "cli/call.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/waiting.h"
@@ -121,4 +125,11 @@ bool call_check_lone_id(const Call *call, const Query *query, GError **error)
 bool store_exists(void)
 {
     return g_file_test(config_data_folder(), G_FILE_TEST_IS_DIR);
+}
+
+void share_one_heap(void)
+{
+#ifdef M_ARENA_MAX
+    mallopt(M_ARENA_MAX, 1);
+#endif
 }

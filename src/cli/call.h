@@ -47,3 +47,6 @@ bool call_check_lone_id(const Call *call, const Query *query, GError **error);
 
 /* For a look that should not create a store. */
 bool store_exists(void);
+
+/* For threads that are busy in turns: glibc would let each keep all that it ever used. */
+void share_one_heap(void);

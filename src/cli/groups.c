@@ -79,6 +79,7 @@ static SyncEvent *refresh(const Call *call, const char *server, GError **error)
 
 bool run_groups(Call *call, GError **error)
 {
+    share_one_heap();
     g_autofree char *pattern = call_pattern(call, 0, error);
     g_autoptr(GPtrArray) servers = pattern ? call_servers(call, error) : NULL;
     if (!servers || !call_open_store(call, 0, error))

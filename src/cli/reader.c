@@ -1,8 +1,5 @@
 /* tidings [GROUP | URL] */
 #include <string.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "cli/call.h"
 #include "cli/help.h"
@@ -24,14 +21,6 @@ static bool is_known_group(Call *call, const char *name)
             return true;
     }
     return store_group_counts(call->store, name, NULL);
-}
-
-/* The reader's threads are busy in turns, and glibc would let each keep all that it ever used. */
-static void share_one_heap(void)
-{
-#ifdef M_ARENA_MAX
-    mallopt(M_ARENA_MAX, 1);
-#endif
 }
 
 bool run_reader(Call *call, GError **error)

@@ -42,7 +42,7 @@ Sync *sync_new(const Config *config, SyncMode mode)
     sync->mode = mode;
     sync->config = config_ref(config);
     sync->events = events_new();
-    sync->writer = writer_new(config);
+    sync->writer = writer_new(config, mode);
     sync->retired = g_ptr_array_new_with_free_func((GDestroyNotify)remote_free);
     sync->probes = g_ptr_array_new();
     sync->jobs = g_hash_table_new(NULL, NULL);

@@ -1,5 +1,7 @@
 #include "sync/writer.h"
 
+#include <sys/resource.h>
+
 #include "tidings/articles.h"
 #include "tidings/limits.h"
 #include "tidings/listing.h"
@@ -11,12 +13,14 @@ enum {
     GATHERING_TIME = 15 * G_TIME_SPAN_MILLISECOND,
     /* Each step of the index waits for the disk, and makes a segment that has to be merged. */
     INDEX_STEP_MIN = 300,
+    NICENESS = 10,
 };
 
 struct Writer {
     GMutex lock;
     GCond has_work, has_progressed, has_text;
     Config *config;
+    SyncMode mode;
     GQueue queue;
     gsize waiting_bytes;
     bool is_awaited; /* Someone needs what is in the queue written now. */
@@ -174,9 +178,20 @@ static bool await_work(Writer *writer, int64_t gather_until)
     return writer->queue.length > 0;
 }
 
+/* Where cores are few, keys and the terminal go first. Only Linux has a priority for each thread;
+ * the indexer inherits it. */
+static void lower_priority(void)
+{
+#ifdef __linux__
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+#endif
+}
+
 static void *write_news(void *data)
 {
     Writer *writer = data;
+    if (writer->mode == SYNC_PATIENT)
+        lower_priority();
     LazyStore lazy = {0};
     /* Opened now, while the first connection is still being made. A failure shows at a write. */
     current_store(writer, &lazy, NULL);
@@ -189,7 +204,7 @@ static void *write_news(void *data)
     return NULL;
 }
 
-Writer *writer_new(const Config *config)
+Writer *writer_new(const Config *config, SyncMode mode)
 {
     Writer *writer = g_new0(Writer, 1);
     g_mutex_init(&writer->lock);
@@ -197,6 +212,7 @@ Writer *writer_new(const Config *config)
     g_cond_init(&writer->has_progressed);
     g_cond_init(&writer->has_text);
     writer->config = config_ref(config);
+    writer->mode = mode;
     writer->thread = g_thread_new("write", write_news, writer);
     return writer;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tidings/config.h"
+#include "tidings/sync.h"
 
 /* A store handle that is opened at first use, and again when the config changes. */
 typedef struct {
@@ -37,7 +38,7 @@ struct Write {
 
 typedef struct Writer Writer;
 
-Writer *writer_new(const Config *config);
+Writer *writer_new(const Config *config, SyncMode mode);
 void writer_reconfigure(Writer *writer, const Config *config);
 
 /* Writes what is waiting first. */
