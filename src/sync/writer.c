@@ -178,26 +178,31 @@ static bool await_work(Writer *writer, int64_t gather_until)
     return writer->queue.length > 0;
 }
 
-/* Where cores are few, keys and the terminal go first. Only Linux has a priority for each thread;
- * the indexer inherits it. */
-static void lower_priority(void)
+/* Once there is more to write than time for it, keys and the terminal go first. Only Linux has a
+ * priority for each thread. */
+static bool yield_if_behind(Writer *writer)
 {
+    HOLD_LOCK(&writer->lock);
+    if (writer->waiting_bytes < MAX_WAITING_BYTES / 2)
+        return false;
 #ifdef __linux__
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
 #endif
+    return true;
 }
 
 static void *write_news(void *data)
 {
     Writer *writer = data;
-    if (writer->mode == SYNC_PATIENT)
-        lower_priority();
+    bool may_yield = writer->mode == SYNC_PATIENT;
     LazyStore lazy = {0};
     /* Opened now, while the first connection is still being made. A failure shows at a write. */
     current_store(writer, &lazy, NULL);
     for (int64_t until = 0; await_work(writer, until);
-         until = g_get_monotonic_time() + GATHERING_TIME)
+         until = g_get_monotonic_time() + GATHERING_TIME) {
         write_batch(writer, &lazy);
+        may_yield = may_yield && !yield_if_behind(writer);
+    }
     if (lazy.store && writer->indexer)
         store_empty_log(lazy.store);
     lazy_store_close(&lazy);
