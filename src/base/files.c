@@ -1,9 +1,12 @@
 #include "tidings/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "tidings/error.h"
 #include "tidings/i18n.h"
@@ -76,4 +79,28 @@ bool file_replace(const char *path, const char *contents, gssize length, GError 
     GFileSetContentsFlags safely = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE;
     return g_file_set_contents_full(target, contents, length, safely, 0600, &cause) ||
            fail(error, ERROR_SYSTEM, "%s", cause->message);
+}
+
+/* It is on the folder, since each edit replaces the file. */
+struct FileLock {
+    int folder;
+};
+
+FileLock *file_lock(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(FileLock) lock = g_new(FileLock, 1);
+    lock->folder =
+        g_mkdir_with_parents(folder, 0700) == 0 ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
+    if (lock->folder >= 0 && flock(lock->folder, LOCK_EX) == 0)
+        return g_steal_pointer(&lock);
+    fail(error, ERROR_SYSTEM, _("cannot write in %s: %s"), folder, g_strerror(errno));
+    return NULL;
+}
+
+void file_unlock(FileLock *lock)
+{
+    if (lock && lock->folder >= 0)
+        close(lock->folder);
+    g_free(lock);
 }

@@ -1,11 +1,7 @@
 /* Changing lines of the config file, and leaving the others alone. */
 #include "tidings/config_edit.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "config/internal.h"
 #include "tidings/error.h"
@@ -14,33 +10,24 @@
 
 /* The file's lines, and a lock against other editors. */
 typedef struct {
-    int lock;
+    FileLock *lock;
     GPtrArray *lines;
 } Edit;
 
 static void edit_free(Edit *edit)
 {
-    if (edit->lock >= 0)
-        close(edit->lock);
+    file_unlock(edit->lock);
     g_ptr_array_unref(edit->lines);
     g_free(edit);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edit, edit_free)
 
-/* The lock is on the folder, since each edit replaces the file. */
-static bool lock_folder(Edit *edit, GError **error)
-{
-    g_autofree char *folder = g_path_get_dirname(config_path());
-    edit->lock = g_mkdir_with_parents(folder, 0700) == 0 ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
-    return (edit->lock >= 0 && flock(edit->lock, LOCK_EX) == 0) ||
-           fail(error, ERROR_SYSTEM, _("cannot write in %s: %s"), folder, g_strerror(errno));
-}
-
 static Edit *edit_begin(GError **error)
 {
     g_autoptr(Edit) edit = g_new0(Edit, 1);
     edit->lines = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *text = lock_folder(edit, error) ? config_read(error) : NULL;
+    edit->lock = file_lock(config_path(), error);
+    g_autofree char *text = edit->lock ? config_read(error) : NULL;
     g_autoptr(Config) config = text ? config_parse(text, error) : NULL;
     if (!config)
         return NULL;

@@ -144,7 +144,8 @@ static char *framed(const char *text)
 bool rules_append(const char *path, const char *lines, GError **error)
 {
     g_autoptr(RuleSet) added = rules_parse(lines, _("the new rule"), error);
-    g_autofree char *old = added ? rules_read(path, error) : NULL;
+    g_autoptr(FileLock) lock = added ? file_lock(path, error) : NULL;
+    g_autofree char *old = lock ? rules_read(path, error) : NULL;
     if (!old)
         return false;
     g_autofree char *head = framed(old);
@@ -155,7 +156,8 @@ bool rules_append(const char *path, const char *lines, GError **error)
 
 bool rules_remove(const char *path, const char *lines, GError **error)
 {
-    g_autofree char *old = rules_read(path, error);
+    g_autoptr(FileLock) lock = file_lock(path, error);
+    g_autofree char *old = lock ? rules_read(path, error) : NULL;
     if (!old)
         return false;
     g_autofree char *whole = framed(old);

@@ -163,6 +163,23 @@ static void thousands_of_rules_are_legal(G_GNUC_UNUSED void **state)
     assert_gives(scores(s.store), "<a>3000");
 }
 
+static void *append_twenty(void *path)
+{
+    for (int i = 0; i < 20; i++)
+        rules_append(path, "1 from:ann", NULL);
+    return NULL;
+}
+
+static void rules_added_at_the_same_time_are_all_kept(G_GNUC_UNUSED void **state)
+{
+    g_auto(Scratch) s = scratch_open();
+    list(s.store, "a", "From: ann@x");
+    GThread *other = g_thread_new("other", append_twenty, (void *)s.setup.rules_path);
+    append_twenty((void *)s.setup.rules_path);
+    g_thread_join(other);
+    assert_gives(scores(s.store), "<a>40");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +190,7 @@ int main(void)
         cmocka_unit_test(edits_end_where_a_fresh_start_would),
         cmocka_unit_test(a_rule_matches_what_its_query_does),
         cmocka_unit_test(thousands_of_rules_are_legal),
+        cmocka_unit_test(rules_added_at_the_same_time_are_all_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
