@@ -16,6 +16,7 @@ enum { KEYBOARD, SIGNALS, ENGINE, WORKERS, SOURCE_COUNT };
 
 /* Typing ahead is shown at least this often. */
 enum { LONGEST_BURST = 50 * G_TIME_SPAN_MILLISECOND };
+enum { HOLD_CHECK = 100 * G_TIME_SPAN_MILLISECOND };
 
 static void draw(Reader *reader)
 {
@@ -66,7 +67,7 @@ static bool read_keyboard(Reader *reader)
             handle_input(reader, input);
         /* The next key acts on the places and sizes of this frame. */
         draw(reader);
-        if (g_get_monotonic_time() > deadline)
+        if (g_get_monotonic_time() > deadline || workers_hold_keys(reader->workers))
             return true;
     }
     return false;
@@ -142,13 +143,17 @@ void loop_run(Reader *reader)
         int64_t wake_at = reader->reload_at ? MIN(reader->reload_at, tick_at) : tick_at;
         if (changed)
             wake_at = MIN(wake_at, draw_at);
-        if (poll(sources, SOURCE_COUNT, typing ? 0 : milliseconds_until(wake_at)) < 0)
+        bool is_held = workers_hold_keys(reader->workers);
+        sources[KEYBOARD].events = is_held ? 0 : POLLIN;
+        if (is_held || typing)
+            wake_at = is_held ? MIN(wake_at, g_get_monotonic_time() + HOLD_CHECK) : 0;
+        if (poll(sources, SOURCE_COUNT, milliseconds_until(wake_at)) < 0)
             continue;
         if (sources[KEYBOARD].revents & (POLLHUP | POLLERR | POLLNVAL))
             break;
 
         /* A key is answered before anything else is looked at. */
-        if (typing || sources[KEYBOARD].revents) {
+        if (!is_held && (typing || sources[KEYBOARD].revents)) {
             typing = read_keyboard(reader);
             terminal_show_frame();
         }

@@ -72,10 +72,12 @@ static void ask_for_unread(ThreadsView *view)
     selection_copy(&search->selection, &view->list->selection);
     search->selection.with_read = false;
     search->selection.options.limit = UNREAD_CANDIDATES;
-    if (selection_is_quick(&search->selection))
+    if (selection_is_quick(&search->selection)) {
         errand_run_here(view->view.reader, &kind, search);
-    else
-        errand_start(view->view.reader, &kind, search, &view->errand);
+        return;
+    }
+    errand_start(view->view.reader, &kind, search, &view->errand);
+    errand_hold_keys(view->errand);
 }
 
 static bool open_unread(ThreadsView *view, Place from, int direction)

@@ -197,7 +197,7 @@ static void report_fetched(Reader *reader, const SyncEvent *event, G_GNUC_UNUSED
     else if (fetched > 0)
         reader_say(reader, ngettext("Fetched %s article.", "Fetched %s articles.", fetched),
                    digits(fetched).text);
-    else
+    else if (!reader->message)
         reader_say(reader, "%s", _("Nothing is marked for fetching."));
 }
 

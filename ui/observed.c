@@ -7,7 +7,7 @@ Observed observe_group(Store *store, const char *group)
     for (guint i = 0; coverages && i < coverages->len; i++) {
         const GroupCoverage *coverage = coverages->pdata[i];
         observed.missed += ranges_count(coverage->missed);
-        observed.older += coverage->older;
+        observed.older += coverage->older + ranges_count(coverage->outstanding);
         observed.refused |= coverage->refusal != NULL;
     }
     return observed;

@@ -170,6 +170,11 @@ static Key translate(int code)
     return code >= KEY_F(1) && code <= KEY_F(12) ? PRESS_F1 + code - KEY_F(1) : 0;
 }
 
+void terminal_drop_input(void)
+{
+    flushinp();
+}
+
 bool terminal_read(Input *input)
 {
     /* Reading would otherwise send each frame that typing ahead has made needless. */

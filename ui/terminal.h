@@ -24,6 +24,7 @@ void terminal_forget_screen(void);
 
 /* False if nothing is waiting. */
 bool terminal_read(Input *input);
+void terminal_drop_input(void);
 
 /* Readable after a signal, which terminal_handle_signals() then acts on. That returns false if the
  * reader is to end. */

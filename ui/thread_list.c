@@ -133,11 +133,14 @@ static void start_listing(ThreadList *list, bool recent_only)
 void thread_list_extend(ThreadList *list, bool all_the_way)
 {
     ListOptions *options = &list->selection.options;
-    if (list->complete || (list->listing && !all_the_way))
+    bool is_growing = list->listing && (!options->limit || list->entries->len < options->limit);
+    if (list->complete || (is_growing && !all_the_way))
         return;
     options->limit = all_the_way ? 0 : options->limit * LIMIT_GROWTH;
     start_listing(list, false);
     errand_await(list->reader, &list->listing);
+    if (all_the_way || selection_is_quick(&list->selection))
+        errand_hold_keys(list->listing);
 }
 
 /* Big trees stay, to be reloaded behind the screen; the others are cheap to load again. */

@@ -1,12 +1,13 @@
 #include "workers.h"
 
+#include "terminal.h"
 #include "tidings/lock.h"
 
 #include <glib-unix.h>
 #include <poll.h>
 #include <unistd.h>
 
-enum { AWAIT_TIME = 6 * G_TIME_SPAN_MILLISECOND };
+enum { AWAIT_TIME = 6 * G_TIME_SPAN_MILLISECOND, LONGEST_HOLD = G_TIME_SPAN_SECOND };
 
 typedef struct {
     Workers *workers;
@@ -23,6 +24,8 @@ struct Workers {
     GAsyncQueue *finished;
     GQueue started; /* All that are not yet freed; for the screen's thread. */
     int wake[2];
+    const Errand *holding_keys;
+    int64_t held_until;
 };
 
 struct Errand {
@@ -88,6 +91,8 @@ Workers *workers_new(Reader *reader, GError **error)
 
 static void vacate(Errand *errand)
 {
+    if (errand->worker->workers->holding_keys == errand)
+        errand->worker->workers->holding_keys = NULL;
     if (errand->slot)
         *errand->slot = NULL;
     errand->slot = NULL;
@@ -199,4 +204,21 @@ void errand_run_here(Reader *reader, const ErrandKind *kind, void *data)
     if (reader_check(reader, error))
         kind->done(reader, data);
     kind->free(data);
+}
+
+void errand_hold_keys(Errand *errand)
+{
+    if (!errand)
+        return;
+    errand->worker->workers->holding_keys = errand;
+    errand->worker->workers->held_until = g_get_monotonic_time() + LONGEST_HOLD;
+}
+
+bool workers_hold_keys(Workers *workers)
+{
+    if (workers->holding_keys && g_get_monotonic_time() >= workers->held_until) {
+        workers->holding_keys = NULL;
+        terminal_drop_input();
+    }
+    return workers->holding_keys != NULL;
 }

@@ -40,3 +40,8 @@ void errand_await(Reader *reader, Errand **slot);
 
 /* For an errand that is known to be quick this time: does it all now, on the screen's thread. */
 void errand_run_here(Reader *reader, const ErrandKind *kind, void *data);
+
+/* For an errand that moves the cursor: keys typed ahead are meant for the new place, and wait. If
+ * it takes more than a second, they are dropped and the keyboard works again. */
+void errand_hold_keys(Errand *errand);
+bool workers_hold_keys(Workers *workers);

@@ -169,7 +169,7 @@ static bool read_compress_if_due(Nntp *nntp, GError **error)
 {
     if (!nntp->channel.is_held || nntp->replies_before_compress-- > 0)
         return true;
-    NntpReply reply;
+    NntpReply reply = {0};
     if (!connection_read_status(nntp, &reply, error))
         return false;
     channel_settle_compression(&nntp->channel, reply.code == NNTP_COMPRESSING);

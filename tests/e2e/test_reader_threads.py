@@ -143,6 +143,45 @@ def test_a_list_without_threads(tidings, server):
     wait_selected(screen, "Bob")
 
 
+@pytest.mark.parametrize("sort", ["activity", "subject"])
+def test_a_key_typed_behind_end_acts_on_the_last_thread(tidings, server, sort):
+    *_, last = add_topics(server, *(f"Topic {n:04}." for n in range(4000)))
+    screen = open_reader(tidings, server, GROUP, config=f"[settings]\nfirst-sync = 5000\nsort = {sort}")
+    wait_selected(screen, "Topic 0000.")
+    screen.press(END + "*")
+    screen.wait_for("★")
+    assert tidings.ids("is:starred") == {last.id}
+
+
+def test_a_cancelled_listing_of_older_articles_is_taken_up_again(tidings, server):
+    server.add_many(GROUP, 2500)
+    screen = open_reader(tidings, server, GROUP, config="[settings]\nfirst-sync = 100")
+    stall = server.stall("OVER", skip=2)
+    screen.press("B", "a")
+    stall.wait()
+    screen.wait_gone("100 unread  2400 older")
+    screen.press(control("g"))
+    screen.wait_for("Cancelled", " older")
+    server.behave()
+    screen.press("B", "a")
+    screen.wait_for("2500 unread", "more articles.")
+    screen.wait_gone(" older")
+
+
+def test_fetching_the_marked_twice_keeps_the_count(tidings, server):
+    add_topics(server, "First", "Second")
+    screen = open_reader(tidings, server, GROUP, config="[settings]\nread-ahead = 0")
+    stall = server.stall("ARTICLE")
+    screen.press("m", DOWN, "m", "M")
+    stall.wait()
+    screen.press("M", "\N{SNOWMAN}")
+    screen.wait_for("does nothing here")
+    stall.release()
+    screen.wait_for("Fetched 2 articles")
+    screen.wait_gone("fetching")
+    assert "Nothing is marked" not in screen.text
+
+
 def test_older_articles_are_offered(tidings, server):
     add_topics(server, "Oldest", "Middle", "Newest")
     screen = open_reader(tidings, server, GROUP, config="[settings]\nfirst-sync = 1")

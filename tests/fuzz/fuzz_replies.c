@@ -54,7 +54,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (data[0] & RIDING)
         nntp->capabilities = CAPABILITIES_DUE;
     if (data[0] & COMPRESSED)
-        channel_start_compression(&nntp->channel);
+        channel_settle_compression(&nntp->channel, true);
 
     g_autoptr(GError) error = NULL;
     NntpReply reply;
