@@ -117,6 +117,7 @@ static inline void seen_box_release(void *box, GDestroyNotify clear)
 #define g_thread_pool_free seen_pool_free
 #define g_thread_pool_push(pool, item, error) g_thread_pool_push(pool, given(item), error)
 #define g_async_queue_push(queue, item) g_async_queue_push(queue, given(item))
+#define g_async_queue_pop(queue) taken(g_async_queue_pop(queue))
 #define g_async_queue_try_pop(queue) taken(g_async_queue_try_pop(queue))
 #define g_atomic_rc_box_release_full seen_box_release
 #undef g_once_init_leave
