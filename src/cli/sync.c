@@ -153,6 +153,9 @@ static void note_done(Run *run, Poll *poll, const SyncEvent *event)
 
 static void handle_event(Run *run, const SyncEvent *event)
 {
+    /* While the server is still sending, in place of afterwards. */
+    if (event->kind == SYNC_PROGRESS)
+        store_open_index(run->call->store);
     if (event->kind == SYNC_ARRIVALS)
         note_arrivals(run, event);
     for (guint i = 0; i < run->polls->len; i++) {

@@ -98,7 +98,10 @@ static bool read_ids(Pipeline *pipeline, void *data, GError **error)
             nntp_fail_reply(&reply, &newnews->fault);
         return true;
     }
-    if (!pipeline_each_line(pipeline, take_id, &(Reading){newnews, task}, error))
+    store_hold(task->store);
+    bool is_read = pipeline_each_line(pipeline, take_id, &(Reading){newnews, task}, error);
+    store_release(task->store);
+    if (!is_read)
         return false;
     if (--newnews->replies_left == 0) {
         newnews->duplicates = make_set(newnews->hashes);

@@ -11,6 +11,8 @@ enum {
     MAX_WAITING_BYTES = 3 * MEBIBYTE,
     /* A trickle of writes is gathered for this long after a commit, as each commit has its cost. */
     GATHERING_TIME = 15 * G_TIME_SPAN_MILLISECOND,
+    /* After a pause it is less, as what comes may be a short burst that someone is waiting for. */
+    FIRST_GATHERING = 2 * G_TIME_SPAN_MILLISECOND,
     /* Each step of the index waits for the disk, and makes a segment that has to be merged. */
     INDEX_STEP_MIN = 300,
     NICENESS = 10,
@@ -198,8 +200,10 @@ static void *write_news(void *data)
     LazyStore lazy = {0};
     /* Opened now, while the first connection is still being made. A failure shows at a write. */
     current_store(writer, &lazy, NULL);
-    for (int64_t until = 0; await_work(writer, until);
-         until = g_get_monotonic_time() + GATHERING_TIME) {
+    for (int64_t until = 0, gathering = 0; await_work(writer, until);
+         until = g_get_monotonic_time() + gathering) {
+        bool follows_pause = g_get_monotonic_time() > until + GATHERING_TIME;
+        gathering = follows_pause ? FIRST_GATHERING : MIN(gathering * 2, GATHERING_TIME);
         write_batch(writer, &lazy);
         may_yield = may_yield && !yield_if_behind(writer);
     }
