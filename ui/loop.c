@@ -16,7 +16,6 @@ enum { KEYBOARD, SIGNALS, ENGINE, WORKERS, SOURCE_COUNT };
 
 /* Typing ahead is shown at least this often. */
 enum { LONGEST_BURST = 50 * G_TIME_SPAN_MILLISECOND };
-enum { HOLD_CHECK = 100 * G_TIME_SPAN_MILLISECOND };
 
 static void draw(Reader *reader)
 {
@@ -67,7 +66,7 @@ static bool read_keyboard(Reader *reader)
             handle_input(reader, input);
         /* The next key acts on the places and sizes of this frame. */
         draw(reader);
-        if (g_get_monotonic_time() > deadline || workers_hold_keys(reader->workers))
+        if (g_get_monotonic_time() > deadline || workers_keys_held_until(reader->workers))
             return true;
     }
     return false;
@@ -143,17 +142,19 @@ void loop_run(Reader *reader)
         int64_t wake_at = reader->reload_at ? MIN(reader->reload_at, tick_at) : tick_at;
         if (changed)
             wake_at = MIN(wake_at, draw_at);
-        bool is_held = workers_hold_keys(reader->workers);
-        sources[KEYBOARD].events = is_held ? 0 : POLLIN;
-        if (is_held || typing)
-            wake_at = is_held ? MIN(wake_at, g_get_monotonic_time() + HOLD_CHECK) : 0;
+        int64_t held_until = workers_keys_held_until(reader->workers);
+        sources[KEYBOARD].events = held_until ? 0 : POLLIN;
+        if (held_until)
+            wake_at = MIN(wake_at, held_until);
+        else if (typing)
+            wake_at = 0;
         if (poll(sources, SOURCE_COUNT, milliseconds_until(wake_at)) < 0)
             continue;
         if (sources[KEYBOARD].revents & (POLLHUP | POLLERR | POLLNVAL))
             break;
 
         /* A key is answered before anything else is looked at. */
-        if (!is_held && (typing || sources[KEYBOARD].revents)) {
+        if (!held_until && (typing || sources[KEYBOARD].revents)) {
             typing = read_keyboard(reader);
             terminal_show_frame();
         }

@@ -214,11 +214,11 @@ void errand_hold_keys(Errand *errand)
     errand->worker->workers->held_until = g_get_monotonic_time() + LONGEST_HOLD;
 }
 
-bool workers_hold_keys(Workers *workers)
+int64_t workers_keys_held_until(Workers *workers)
 {
     if (workers->holding_keys && g_get_monotonic_time() >= workers->held_until) {
         workers->holding_keys = NULL;
         terminal_drop_input();
     }
-    return workers->holding_keys != NULL;
+    return workers->holding_keys ? workers->held_until : 0;
 }

@@ -44,4 +44,6 @@ void errand_run_here(Reader *reader, const ErrandKind *kind, void *data);
 /* For an errand that moves the cursor: keys typed ahead are meant for the new place, and wait. If
  * it takes more than a second, they are dropped and the keyboard works again. */
 void errand_hold_keys(Errand *errand);
-bool workers_hold_keys(Workers *workers);
+
+/* By the monotonic clock; 0 if no keys are held. */
+int64_t workers_keys_held_until(Workers *workers);

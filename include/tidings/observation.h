@@ -64,6 +64,7 @@ int64_t coverage_bottom(const Coverage *coverage);
 
 /* The numbers from there to the high mark that have never been asked for. */
 Ranges *coverage_outstanding(const Coverage *coverage);
+int64_t coverage_count_outstanding(const Coverage *coverage);
 
 int64_t coverage_count_older(const Coverage *coverage);
 int64_t coverage_count_holes(const Coverage *coverage);

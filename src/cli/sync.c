@@ -241,7 +241,6 @@ bool run_sync(Call *call, GError **error)
         if (event)
             handle_event(&run, event);
     }
-    store_open_index(call->store);
     /* The engine's indexer would only take turns with this thread, each with buffers of its own. */
     g_clear_pointer(&run.sync, sync_free);
     if (!is_interrupted())

@@ -95,6 +95,12 @@ Ranges *coverage_outstanding(const Coverage *coverage)
     return ranges_gaps(coverage->asked, coverage_bottom(coverage), coverage->bounds.high);
 }
 
+int64_t coverage_count_outstanding(const Coverage *coverage)
+{
+    g_autoptr(Ranges) outstanding = coverage_outstanding(coverage);
+    return ranges_count(outstanding);
+}
+
 int64_t coverage_count_older(const Coverage *coverage)
 {
     return MAX(coverage->bounds.floor - coverage->bounds.low, 0);

@@ -50,14 +50,13 @@ void store_save_coverage(Store *store, ServerId server, const char *group, GByte
     gsize size;
     const void *state = g_bytes_get_data(packed, &size);
     g_autoptr(Coverage) coverage = coverage_unpack(state, size);
-    g_autoptr(Ranges) outstanding = coverage_outstanding(coverage);
     if (coverage->bounds.started_at)
         store_source(store, server, group);
     db_run(&store->news,
            "INSERT INTO coverage VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE "
            "SET (outstanding, holes, missed, older, estimated, refusal, state) "
            "= (?3, ?4, ?5, ?6, ?7, ?8, ?9)",
-           DB_INT(server), DB_TEXT(group), DB_INT(ranges_count(outstanding)),
+           DB_INT(server), DB_TEXT(group), DB_INT(coverage_count_outstanding(coverage)),
            DB_INT(coverage_count_holes(coverage)), DB_INT(count_missed(coverage)),
            DB_INT(coverage_count_older(coverage)), DB_INT(coverage->bounds.is_estimated),
            DB_TEXT(refusal), DB_BLOB(state, size));

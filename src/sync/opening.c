@@ -19,9 +19,8 @@ bool visit_is_due(const Listing *listing, const GroupState *group)
         bounds->is_filling || coverage->landmarks->len || coverage->refusal ||
         group->has_filled_up || has_floor_to_move(group))
         return true;
-    g_autoptr(Ranges) outstanding = coverage_outstanding(coverage);
     g_autoptr(GArray) holes = numbers_due_holes(coverage, listing->moment);
-    return outstanding->len || holes->len;
+    return coverage_count_outstanding(coverage) || holes->len;
 }
 
 static int64_t likely_bottom(const Listing *listing, const GroupState *group)

@@ -136,8 +136,8 @@ static int64_t lowered_floor(const Task *task, const Coverage *coverage)
     const GroupRequest *request = task->job->data;
     HOLD_LOCK(&task->job->sync->lock);
     int64_t *floor = g_hash_table_lookup(request->floors, task->remote);
-    g_autoptr(Ranges) unfinished = coverage ? coverage_outstanding(coverage) : NULL;
-    if (!floor && coverage && (coverage_count_older(coverage) || unfinished->len)) {
+    if (!floor && coverage &&
+        (coverage_count_older(coverage) || coverage_count_outstanding(coverage))) {
         floor = g_new(int64_t, 1);
         *floor = request->older ? MAX(coverage->bounds.floor - request->older, 0) : 0;
         g_hash_table_insert(request->floors, task->remote, floor);

@@ -90,12 +90,6 @@ static void take_row(RowsRequest *request, Overview *overview)
         hand_over_rows(chunk);
 }
 
-static int64_t count_outstanding(const Coverage *coverage)
-{
-    g_autoptr(Ranges) outstanding = coverage_outstanding(coverage);
-    return ranges_count(outstanding);
-}
-
 /* Numbers can be sparse, so a chunk is as wide as should give the wanted number of rows. While
  * landmarks are sought, that is few enough to be held back until the floor is known. */
 static void adapt_chunk_size(Visit *visit, const Chunk *chunk)
@@ -111,9 +105,9 @@ static void account(Chunk *chunk)
     Visit *visit = chunk->visit;
     Listing *listing = visit->listing;
     Coverage *coverage = visit->coverage;
-    int64_t before = count_outstanding(coverage);
+    int64_t before = coverage_count_outstanding(coverage);
     numbers_account(coverage, chunk->request.answered, chunk->present, listing->moment);
-    int64_t left = count_outstanding(coverage);
+    int64_t left = coverage_count_outstanding(coverage);
     for (guint i = 0; i < chunk->anchors->len; i++)
         numbers_add_anchor(coverage, g_array_index(chunk->anchors, Anchor, i));
 
@@ -266,7 +260,7 @@ void visit_advance(Visit *visit, Pipeline *pipeline)
         return;
     if (!visit->has_asked_for_holes)
         visit_ask_for_holes(visit, pipeline);
-    if (!visit->in_flight && !count_outstanding(visit->coverage) &&
+    if (!visit->in_flight && !coverage_count_outstanding(visit->coverage) &&
         !numbers_fill(visit->coverage, listing->newest)) {
         settle(visit);
         return;

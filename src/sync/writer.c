@@ -180,12 +180,17 @@ static bool await_work(Writer *writer, int64_t gather_until)
     return writer->queue.length > 0;
 }
 
-/* Once there is more to write than time for it, keys and the terminal go first. Only Linux has a
- * priority for each thread. */
+/* Under the lock. There is more to write than time for it. */
+static bool is_behind(const Writer *writer)
+{
+    return writer->waiting_bytes > MAX_WAITING_BYTES / 2;
+}
+
+/* Keys and the terminal then go first. Only Linux has a priority for each thread. */
 static bool yield_if_behind(Writer *writer)
 {
     HOLD_LOCK(&writer->lock);
-    if (writer->waiting_bytes < MAX_WAITING_BYTES / 2)
+    if (!is_behind(writer))
         return false;
 #ifdef __linux__
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
@@ -263,7 +268,7 @@ void writer_submit(Writer *writer, Write *write)
     writer->waiting_bytes += write->size;
     if (write->receipt)
         write->receipt->pending++;
-    writer->is_awaited |= write->is_urgent || writer->waiting_bytes > MAX_WAITING_BYTES / 2;
+    writer->is_awaited |= write->is_urgent || is_behind(writer);
     if (writer->queue.length == 1 || writer->is_awaited)
         g_cond_signal(&writer->has_work);
 }
