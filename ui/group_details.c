@@ -89,20 +89,27 @@ static void look_at_group(Store *store, Entry *entry)
     details->description = g_strdup(listing ? listing->description : "");
 }
 
+static bool look_at(Store *store, Entry *entry)
+{
+    Details *details = &entry->details;
+    if (*entry->key != ' ') {
+        look_at_group(store, entry);
+        return true;
+    }
+    return count_matches(store, "%s", entry->key, &details->matches) &&
+           (details->matches <= 0 ||
+            count_matches(store, "(%s) is:unread", entry->key, &details->unread));
+}
+
 static bool run_batch(Store *store, void *data, G_GNUC_UNUSED GError **error)
 {
     const Batch *batch = data;
-    for (guint i = 0; i < batch->entries->len; i++) {
-        Entry *entry = batch->entries->pdata[i];
-        Details *details = &entry->details;
-        if (*entry->key != ' ')
-            look_at_group(store, entry);
-        else if (!count_matches(store, "%s", entry->key, &details->matches) ||
-                 (details->matches > 0 &&
-                  !count_matches(store, "(%s) is:unread", entry->key, &details->unread)))
-            return false;
-    }
-    return true;
+    bool goes_on = true;
+    store_hold(store);
+    for (guint i = 0; goes_on && i < batch->entries->len; i++)
+        goes_on = look_at(store, batch->entries->pdata[i]);
+    store_release(store);
+    return goes_on;
 }
 
 static void finish_batch(G_GNUC_UNUSED Reader *reader, void *data)

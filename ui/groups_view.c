@@ -214,10 +214,14 @@ static void draw_heading(const GroupsView *self, const GroupRow *row, Pen *pen)
 static void draw_activity(const int64_t *days, Pen *pen)
 {
     g_autofree char *chart = chart_sparkline(days, ACTIVITY_DAYS, theme_is_ascii());
-    const char *bar = chart;
-    for (int day = 0; day < ACTIVITY_DAYS; day++, bar = g_utf8_next_char(bar))
-        pen_printf(pen, days[day] ? STYLE_CHART : STYLE_FAINT, "%.*s",
-                   (int)(g_utf8_next_char(bar) - bar), bar);
+    const char *run = chart, *bar = chart;
+    for (int day = 0; day < ACTIVITY_DAYS; day++) {
+        bar = g_utf8_next_char(bar);
+        if (day + 1 < ACTIVITY_DAYS && !days[day + 1] == !days[day])
+            continue;
+        pen_printf(pen, days[day] ? STYLE_CHART : STYLE_FAINT, "%.*s", (int)(bar - run), run);
+        run = bar;
+    }
 }
 
 static void draw_group_details(const Details *details, Pen *pen)

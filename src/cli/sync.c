@@ -151,11 +151,20 @@ static void note_done(Run *run, Poll *poll, const SyncEvent *event)
         conclude(run);
 }
 
+/* This thread is idle while the sync ends, so it starts on what it would do afterwards. A failure
+ * shows then. */
+static void index_ahead(Store *store, const SyncEvent *progress)
+{
+    bool more;
+    store_open_index(store);
+    if (progress->task == TASK_LISTING && progress->done == progress->total)
+        store_do_chore(store, CHORE_INDEX, &more, NULL);
+}
+
 static void handle_event(Run *run, const SyncEvent *event)
 {
-    /* While the server is still sending, in place of afterwards. */
     if (event->kind == SYNC_PROGRESS)
-        store_open_index(run->call->store);
+        index_ahead(run->call->store, event);
     if (event->kind == SYNC_ARRIVALS)
         note_arrivals(run, event);
     for (guint i = 0; i < run->polls->len; i++) {

@@ -126,15 +126,24 @@ bool store_commit(Store *store, Durability durability, GError **error)
     return durability == COMMIT_ORDERED || db_sync(&store->news, error);
 }
 
+static int64_t inserted_id(Db *db, int64_t changes)
+{
+    return changes ? sqlite3_last_insert_rowid(db->handle) : 0;
+}
+
+/* Servers, groups and sources are never appended, so looking one up need not end a run of rows. */
 ServerId store_find_server(Store *store, const char *address)
 {
-    return db_get_int(&store->news, "SELECT id FROM server WHERE address = ?", DB_TEXT(address));
+    return db_peek_int(&store->news, "SELECT id FROM server WHERE address = ?", DB_TEXT(address));
 }
 
 ServerId store_server(Store *store, const char *address)
 {
-    db_run(&store->news, "INSERT OR IGNORE INTO server (address) VALUES (?)", DB_TEXT(address));
-    return store_find_server(store, address);
+    ServerId server = store_find_server(store, address);
+    if (server)
+        return server;
+    Db *db = &store->news;
+    return inserted_id(db, db_run(db, "INSERT INTO server (address) VALUES (?)", DB_TEXT(address)));
 }
 
 Group *batch_group(Store *store, int64_t id)
@@ -144,29 +153,24 @@ Group *batch_group(Store *store, int64_t id)
         group = g_new0(Group, 1);
         group->id = id;
         group->left_at =
-            db_get_int(&store->news, "SELECT left_at FROM newsgroup WHERE id = ?", DB_INT(id));
+            db_peek_int(&store->news, "SELECT left_at FROM newsgroup WHERE id = ?", DB_INT(id));
         g_hash_table_add(store->batch->groups, group);
     }
     return group;
 }
 
-static int64_t inserted_id(Db *db, int64_t changes)
-{
-    return changes ? sqlite3_last_insert_rowid(db->handle) : 0;
-}
-
 static Source *source_load(Store *store, ServerId server, const char *name)
 {
     Db *db = &store->news;
-    int64_t group = db_get_int(db, "SELECT id FROM newsgroup WHERE name = ?", DB_TEXT(name));
+    int64_t group = db_peek_int(db, "SELECT id FROM newsgroup WHERE name = ?", DB_TEXT(name));
     if (!group)
         group =
             inserted_id(db, db_run(db, "INSERT INTO newsgroup (name) VALUES (?)", DB_TEXT(name)));
 
     Source *source = g_new0(Source, 1);
     source->group = batch_group(store, group);
-    source->id = db_get_int(db, "SELECT id FROM source WHERE newsgroup = ? AND server = ?",
-                            DB_INT(group), DB_INT(server));
+    source->id = db_peek_int(db, "SELECT id FROM source WHERE newsgroup = ? AND server = ?",
+                             DB_INT(group), DB_INT(server));
     if (!source->id)
         source->id =
             inserted_id(db, db_run(db, "INSERT INTO source (server, newsgroup) VALUES (?, ?)",

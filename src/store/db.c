@@ -168,10 +168,16 @@ int64_t db_run_values(Db *db, const char *sql, const DbValue *values)
     return db->failure ? 0 : sqlite3_changes64(db->handle);
 }
 
+int64_t db_peek_int_values(Db *db, const char *sql, const DbValue *values)
+{
+    g_auto(Rows) rows = db_peek_values(db, sql, values);
+    return db_next(&rows) ? db_int(&rows, 0) : 0;
+}
+
 int64_t db_get_int_values(Db *db, const char *sql, const DbValue *values)
 {
-    g_auto(Rows) rows = db_query_values(db, sql, values);
-    return db_next(&rows) ? db_int(&rows, 0) : 0;
+    db_insert_appended(db);
+    return db_peek_int_values(db, sql, values);
 }
 
 char *db_get_text_values(Db *db, const char *sql, const DbValue *values)

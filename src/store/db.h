@@ -56,6 +56,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rows, db_end_rows)
 
 #define db_append(db, ...) db_append_values(db, DB_VALUES(__VA_ARGS__, {0}))
 #define db_peek(db, ...) db_peek_values(db, DB_VALUES(__VA_ARGS__, {0}))
+#define db_peek_int(db, ...) db_peek_int_values(db, DB_VALUES(__VA_ARGS__, {0}))
 #define db_update_row(db, ...) db_update_row_values(db, DB_VALUES(__VA_ARGS__, {0}))
 
 Rows db_query_values(Db *db, const char *sql, const DbValue *values);
@@ -64,6 +65,7 @@ Rows db_query_values(Db *db, const char *sql, const DbValue *values);
  * row may wait, but goes in before any other statement; only db_peek() can miss it. */
 void db_append_values(Db *db, const char *sql, const DbValue *values);
 Rows db_peek_values(Db *db, const char *sql, const DbValue *values);
+int64_t db_peek_int_values(Db *db, const char *sql, const DbValue *values);
 
 /* These two are about one row, by its key. Waiting rows go in only if it is not found otherwise. */
 bool db_find_peeked(Rows *rows);

@@ -52,14 +52,15 @@ void store_save_coverage(Store *store, ServerId server, const char *group, GByte
     g_autoptr(Coverage) coverage = coverage_unpack(state, size);
     if (coverage->bounds.started_at)
         store_source(store, server, group);
-    db_run(&store->news,
-           "INSERT INTO coverage VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE "
-           "SET (outstanding, holes, missed, older, estimated, refusal, state) "
-           "= (?3, ?4, ?5, ?6, ?7, ?8, ?9)",
-           DB_INT(server), DB_TEXT(group), DB_INT(coverage_count_outstanding(coverage)),
-           DB_INT(coverage_count_holes(coverage)), DB_INT(count_missed(coverage)),
-           DB_INT(coverage_count_older(coverage)), DB_INT(coverage->bounds.is_estimated),
-           DB_TEXT(refusal), DB_BLOB(state, size));
+    db_update_row(
+        &store->news,
+        "INSERT INTO coverage VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE "
+        "SET (outstanding, holes, missed, older, estimated, refusal, state) "
+        "= (?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+        DB_INT(server), DB_TEXT(group), DB_INT(coverage_count_outstanding(coverage)),
+        DB_INT(coverage_count_holes(coverage)), DB_INT(count_missed(coverage)),
+        DB_INT(coverage_count_older(coverage)), DB_INT(coverage->bounds.is_estimated),
+        DB_TEXT(refusal), DB_BLOB(state, size));
 }
 
 bool store_load_checkpoint(Store *store, ServerId server, const char *pattern,

@@ -19,10 +19,10 @@ Ranges *store_read_ranges(Store *store, const char *address, const char *group)
 /* One row: the source's address and group. */
 static Rows names_of(Store *store, SourceId source)
 {
-    return db_query(&store->news,
-                    "SELECT address, name FROM source JOIN server ON server.id = server "
-                    "JOIN newsgroup ON newsgroup.id = newsgroup WHERE source.id = ?",
-                    DB_INT(source));
+    return db_peek(&store->news,
+                   "SELECT address, name FROM source JOIN server ON server.id = server "
+                   "JOIN newsgroup ON newsgroup.id = newsgroup WHERE source.id = ?",
+                   DB_INT(source));
 }
 
 bool read_ranges_cover(Store *store, Source *source, int64_t number)
