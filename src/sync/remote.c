@@ -39,7 +39,9 @@ void remote_set_style(Remote *remote, OverviewStyle style)
 
 void remote_report(Remote *remote, ServerState state, const GError *error, int64_t retry_at)
 {
-    if (remote->state == (int)state && !error)
+    /* One that a new config has replaced may still be ending, and no longer speaks for the server.
+     */
+    if (remote->is_stopping || (remote->state == (int)state && !error))
         return;
     remote->state = (int)state;
     events_post(remote->sync->events, (SyncEvent){
