@@ -2,7 +2,7 @@
  * the groups that moved, and then NEWNEWS. The checkpoints are written last. */
 #include "sync/discovery.h"
 
-#include "sync/sharing.h"
+#include "sync/fetch.h"
 #include "sync/visit.h"
 
 enum {
@@ -94,7 +94,7 @@ static bool visit_groups(Discovery *discovery, const GPtrArray *groups, bool is_
         is_routine &= visit->left <= OPENING_SIZE && visit->coverage->bounds.started_at;
     }
     if (discovery->flags & POLL_FETCH_UNREAD)
-        sharing_expect(pipeline->task, listing->left);
+        fetch_share(pipeline->task, listing->left);
     /* Nothing can be sent behind COMPRESS until it is answered. So it leads only a large flight;
      * otherwise it ends the first, if the backlog is known to be worth it, or leads the second. */
     if (opening_rows > BULK_ROWS && !pipeline_prepare_bulk(pipeline, error))

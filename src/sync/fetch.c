@@ -176,8 +176,8 @@ static bool connect_once(Fetch *fetch, GError **error)
     if (!pipeline_open(&fetch->pipeline, task, error))
         return false;
     int64_t left = wishes_count_unsettled(fetch->wishes);
-    if (task->kind == &FETCH_IN_BULK && sharing_pays(task, left))
-        remote_submit(task->remote, task->job, &FETCH_BESIDE);
+    if (task->kind == &FETCH_IN_BULK)
+        fetch_share(task, left);
     if (task->kind == &FETCH_BESIDE)
         fetch->slack = slack_begin(task);
     return fetch->slack.since || left < BULK_ARTICLES ||
@@ -243,7 +243,7 @@ static bool run_fetch(Task *task, GError **error)
     bool worked = run_pass(&fetch, articles, deferred, error) &&
                   wishes_await(task, deferred, error) && run_pass(&fetch, deferred, NULL, error);
     pipeline_clear(&fetch.pipeline);
-    remote_dismiss(task->remote, task->job, &FETCH_BESIDE);
+    fetch_end_sharing(task);
 
     bool was_bulk = task->has_progressed && wishes->kind != WISH_OPEN && wishes->kind != WISH_AHEAD;
     GError **first_error = worked ? error : NULL;
@@ -257,14 +257,14 @@ static bool run_fetch(Task *task, GError **error)
 static bool run_beside(Task *task, GError **error)
 {
     Fetch fetch = {.task = task, .wishes = task->job->data, .mishaps = task_memory(task, false)};
-    /* Before the window is sized, which depends on how this connection is used. */
-    if (!connect_once(&fetch, error)) {
-        pipeline_clear(&fetch.pipeline);
-        return false;
-    }
-    g_autoptr(GArray) articles = wishes_list_unsettled(fetch.wishes);
+    g_autoptr(GArray) articles = NULL;
+    /* It connects before the window is sized, which depends on how the connection is used.
+     * Flushing then finds the server in the store, if this is its first sync. */
+    if (connect_once(&fetch, error) && task_flush(task, error))
+        articles = wishes_count_unsettled(fetch.wishes) ? wishes_list_unsettled(fetch.wishes)
+                                                        : wishes_list(task, error);
     g_autoptr(GArray) left_to_the_first = g_array_new(FALSE, FALSE, sizeof(ArticleId));
-    bool worked = run_pass(&fetch, articles, left_to_the_first, error);
+    bool worked = articles && run_pass(&fetch, articles, left_to_the_first, error);
     pipeline_clear(&fetch.pipeline);
     return bodies_make_durable(task, worked ? error : NULL) && worked;
 }
@@ -288,3 +288,14 @@ static void give_up_quietly(G_GNUC_UNUSED Task *task, G_GNUC_UNUSED const GError
 
 static const TaskKind FETCH_BESIDE = {
     .lane = LANE_SPARE, .run = run_beside, .give_up = give_up_quietly};
+
+void fetch_share(const Task *task, int64_t articles)
+{
+    if (sharing_pays(task, articles))
+        remote_submit(task->remote, task->job, &FETCH_BESIDE);
+}
+
+void fetch_end_sharing(const Task *task)
+{
+    remote_dismiss(task->remote, task->job, &FETCH_BESIDE);
+}

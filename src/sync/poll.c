@@ -29,8 +29,10 @@ static bool list_subscriptions(Task *task, GError **error)
 static bool run_poll(Task *task, GError **error)
 {
     const Poll *poll = task->job->data;
-    if (!list_subscriptions(task, error))
+    if (!list_subscriptions(task, error)) {
+        fetch_end_sharing(task);
         return false;
+    }
     if (poll->wishes.queries->len)
         remote_submit(task->remote, task->job, &FETCH_IN_BULK);
     return true;

@@ -13,23 +13,6 @@ bool sharing_pays(const Task *task, int64_t articles)
     return articles >= SHARED_ARTICLES && nntp_is_far(task->nntp);
 }
 
-static bool connect_only(Task *task, GError **error)
-{
-    return task_connect(task, error) != NULL;
-}
-
-void sharing_expect(const Task *task, int64_t articles)
-{
-    static const TaskKind CONNECT = {
-        .lane = LANE_SPARE, .run = connect_only, .is_replaceable = true};
-    if (!sharing_pays(task, articles))
-        return;
-    Job *job = job_new(task->job->sync, NULL, NULL);
-    job->id = 0;
-    remote_submit(task->remote, job, &CONNECT);
-    job_release(job);
-}
-
 bool sharing_suits(const Wanted *wanted)
 {
     return wanted->bytes <= SHARED_SIZE;

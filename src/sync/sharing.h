@@ -6,9 +6,6 @@
 /* For a connected task with about so many articles to fetch. */
 bool sharing_pays(const Task *task, int64_t articles);
 
-/* From a connected task that is about to list them: connects ahead, if sharing will pay. */
-void sharing_expect(const Task *task, int64_t articles);
-
 /* Only small ones are shared, as those that are slow in coming are asked for a second time. */
 bool sharing_suits(const Wanted *wanted);
 

@@ -35,6 +35,7 @@ static void wishes_free(void *data)
     g_ptr_array_unref(wishes->queries);
     g_array_unref(wishes->articles);
     g_hash_table_unref(wishes->unsettled);
+    g_hash_table_unref(wishes->enrolled);
     g_hash_table_unref(wishes->claims);
     g_ptr_array_unref(wishes->excuses);
     g_cond_clear(&wishes->changed);
@@ -86,6 +87,7 @@ Job *wishes_new_job(Sync *sync, Wishes *wishes, WishKind kind)
         .queries = g_ptr_array_new_with_free_func((GDestroyNotify)query_unref),
         .articles = g_array_new(FALSE, FALSE, sizeof(ArticleId)),
         .unsettled = g_hash_table_new(NULL, NULL),
+        .enrolled = g_hash_table_new(NULL, NULL),
         .claims = g_hash_table_new(NULL, NULL),
         .excuses = g_ptr_array_new_with_free_func(excuse_free),
     };
@@ -134,7 +136,9 @@ static void enrol(Wishes *wishes, GArray *articles)
         ArticleId article = g_array_index(articles, ArticleId, i);
         if (g_hash_table_add(seen, key(article)))
             g_array_index(articles, ArticleId, kept++) = article;
-        wishes->total += g_hash_table_add(wishes->unsettled, key(article));
+        /* Another task may have settled it since it was found wanting. */
+        if (g_hash_table_add(wishes->enrolled, key(article)))
+            g_hash_table_add(wishes->unsettled, key(article));
     }
     g_array_set_size(articles, kept);
 }
@@ -233,10 +237,11 @@ int64_t wishes_count_unsettled(Wishes *wishes)
 SyncEvent wishes_progress(Wishes *wishes)
 {
     HOLD_LOCK(&wishes->lock);
+    int64_t total = g_hash_table_size(wishes->enrolled);
     return (SyncEvent){.kind = SYNC_PROGRESS,
                        .task = TASK_FETCHING,
-                       .done = wishes->total - g_hash_table_size(wishes->unsettled),
-                       .total = wishes->total};
+                       .done = total - g_hash_table_size(wishes->unsettled),
+                       .total = total};
 }
 
 static bool has_other_server(const Task *task, ArticleId article)

@@ -20,7 +20,7 @@ typedef struct {
     GCond changed;
     bool is_listed;
     GHashTable *unsettled; /* The set of those that are neither fetched nor unavailable. */
-    int64_t total;         /* How many it has had. */
+    GHashTable *enrolled;  /* The set of all that it has had. */
     GHashTable *claims;    /* Article -> the Task that is waiting for it. */
     int64_t active_at;     /* When a claim was last made or released. */
     GPtrArray *excuses;    /* Errors that count only if no other server makes up for them. */

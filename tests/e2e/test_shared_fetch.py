@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
-from harness.scripted import HangUp
+from harness.scripted import HangUp, hang_up
 from harness.terminal import ENTER
-from lab.daemon import PATIENCE
+from lab.daemon import PATIENCE, wait_until
 
 GROUP = "example.talk"
 COUNT = 2100
@@ -156,3 +156,29 @@ def test_a_first_sync_that_fetches_opens_no_third_connection(tidings, server):
     tidings("sync", "--fetch")
     assert set(tidings.ids("is:fetched")) == {article.id for article in articles}
     assert server.connections == 2
+
+
+@pytest.fixture
+def listing_held(tidings, server):
+    """A first sync whose NEWNEWS is stalled, and whose second connection opens once there are subjects."""
+    articles = server.add_many(GROUP, COUNT + 500)
+    server.delay("GREETING|CAPABILITIES|DATE|GROUP|OVER", 0.03)
+    tidings.add_server(server)
+    tidings("subscribe", GROUP, "--since", "all")
+    server.on("GREETING", lambda _: wait_until(tidings.ids) and None, skip=1)
+    return articles, server.stall("NEWNEWS")
+
+
+def test_fetching_begins_while_the_listing_goes_on(tidings, server, listing_held):
+    articles, newnews = listing_held
+    server.on("ARTICLE", lambda _: newnews.release())
+    assert f"Fetched {len(articles)} articles" in tidings("sync", "--fetch").stdout.replace(",", "")
+    assert sorted(server.commands("ARTICLE")) == sorted(f"ARTICLE {article.id}" for article in articles)
+
+
+def test_a_listing_that_fails_does_not_wait_for_the_second_connection(tidings, server, listing_held):
+    tidings.configure("timeout = 600")
+    body = server.stall("ARTICLE")
+    server.on("NEWNEWS", lambda request: body.wait() or hang_up(request))
+    server.on("DATE", hang_up, skip=1)
+    tidings("sync", "--fetch", status=1)
