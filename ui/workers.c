@@ -64,6 +64,9 @@ static void work(void *item, void *data)
     if (open_store(worker, errand) && set_running(worker, errand))
         errand->kind->run(worker->store, errand->data, &errand->error);
     set_running(worker, NULL);
+    /* An interruption that this errand did not notice must not fail the next. */
+    if (worker->store)
+        store_check(worker->store, errand->error ? NULL : &errand->error);
     g_async_queue_push(worker->workers->finished, errand);
     ssize_t written = write(worker->workers->wake[1], "", 1);
     g_warn_if_fail(written == 1);

@@ -47,6 +47,10 @@ void store_release(Store *store);
 /* May be called from any thread: the read that is running fails with ERROR_CANCELLED. */
 void store_interrupt(Store *store);
 
+/* Reports and forgets the first failure of any file. A call that takes no error leaves its failure
+ * for the next one that does. */
+bool store_check(Store *store, GError **error);
+
 /* Work that follows from what is stored. */
 typedef enum {
     CHORE_MARKS = 1 << 0,  /* Bring new marks into counts and queries. */

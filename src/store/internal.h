@@ -90,9 +90,6 @@ struct Store {
 
 /* store.c */
 
-/* Reports the first failure of any of the files. */
-bool store_check(Store *store, GError **error);
-
 /* The array, or NULL after a failure. */
 GArray *store_checked_array(Store *store, GArray *array, GError **error);
 GPtrArray *store_checked_pointers(Store *store, GPtrArray *array, GError **error);

@@ -1,5 +1,7 @@
 """Ordinary bad luck, met in the reader."""
 
+import time
+
 from harness.reader import FETCHED, GROUP, LISTED, MARKED, add_topics, open_reader, quit_reader, row, wait_selected
 from harness.terminal import DOWN, ENTER, control
 
@@ -134,3 +136,19 @@ def test_a_password_is_asked_for_and_never_shown(tidings, make_server):
     quit_reader(screen)
     assert b"s3cret" not in screen.raw
     assert not [path for path in tidings.home.rglob("*") if path.is_file() and b"s3cret" in path.read_bytes()]
+
+
+def test_leaving_the_list_while_its_details_load_shows_no_error(tidings, server):
+    for number in range(300):
+        server.add(f"example.g{number:03}", f"Topic {number}")
+    screen = open_reader(tidings, server, rows=200)
+    screen.press(ENTER)
+    # One of these pauses ends while the details are being read.
+    for pause in range(0, 60, 2):
+        screen.press("q")
+        time.sleep(pause / 1000)
+        screen.press(ENTER + "*")
+        screen.wait_for("Topic 0", "★")
+        screen.press("*")
+        screen.wait_gone("★")
+    assert b"cancelled" not in screen.raw
