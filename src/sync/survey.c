@@ -62,10 +62,11 @@ Survey *survey_new(Task *task, const char *group, GError **error)
     survey->patterns = g_ptr_array_new_with_free_func(pattern_free);
     survey->groups = g_ptr_array_new_with_free_func(group_free);
     survey->by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!add_subscriptions(survey, group, error) ||
-        !(survey->stored = store_load_coverage(task->store, task->server_id, group, error)))
-        return NULL;
-    return g_steal_pointer(&survey);
+    store_hold(task->store);
+    if (add_subscriptions(survey, group, error))
+        survey->stored = store_load_coverage(task->store, task->server_id, group, error);
+    store_release(task->store);
+    return survey->stored ? g_steal_pointer(&survey) : NULL;
 }
 
 void survey_free(Survey *survey)
