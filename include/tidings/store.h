@@ -40,7 +40,7 @@ void store_open_index(Store *store);
 void store_empty_log(Store *store);
 
 /* Between these two, all reads of the news see one moment and take the file's lock once, which
- * otherwise costs more than a short read. Nothing may be written in between. They nest. */
+ * otherwise costs more than a short read. No news may be written in between. They nest. */
 void store_hold(Store *store);
 void store_release(Store *store);
 
@@ -50,6 +50,9 @@ void store_interrupt(Store *store);
 /* Reports and forgets the first failure of any file. A call that takes no error leaves its failure
  * for the next one that does. */
 bool store_check(Store *store, GError **error);
+
+/* Whether the rules in force score an article as it is listed: none goes by its thread or words. */
+bool store_scores_at_once(Store *store);
 
 /* Work that follows from what is stored. */
 typedef enum {

@@ -152,12 +152,12 @@ static void note_done(Run *run, Poll *poll, const SyncEvent *event)
 }
 
 /* This thread is idle while the sync ends, so it starts on what it would do afterwards. A failure
- * shows then. */
+ * is left to be met again then. */
 static void index_ahead(Store *store, const SyncEvent *progress)
 {
     bool more;
     store_open_index(store);
-    if (progress->task == TASK_LISTING && progress->done == progress->total)
+    if (progress->task == TASK_LISTING && progress->total && progress->done == progress->total)
         store_do_chore(store, CHORE_INDEX, &more, NULL);
 }
 

@@ -128,6 +128,11 @@ bool scores_need_index(Store *store)
     return scorer_in_force(store)->traits & TRAIT_WORDS;
 }
 
+bool store_scores_at_once(Store *store)
+{
+    return !(scorer_in_force(store)->traits & (TRAIT_WORDS | TRAIT_ANCESTRY));
+}
+
 static bool index_has_advanced(Store *store)
 {
     if (!scores_need_index(store))

@@ -30,13 +30,13 @@ static void note_commit(const Body *body)
     Wishes *wishes = job->data;
     const char *server = body->task ? body->task->server->name : NULL;
     if (body->bytes) {
-        if (wishes_settle(wishes, body->article) || !body->task)
+        if (wishes_settle(wishes, body->article, true) || !body->task)
             job_count(job, (SyncTotals){.fetched = 1,
                                         .fetched_bytes = (int64_t)g_bytes_get_size(body->bytes)});
     } else if (wishes->kind == WISH_OPEN) {
         /* Every server is asked again, so no one refusal settles it. */
         wishes->was_refused |= body->is_unavailable;
-    } else if (body->is_unavailable && wishes_settle(wishes, body->article)) {
+    } else if (body->is_unavailable && wishes_settle(wishes, body->article, false)) {
         job_count(job, (SyncTotals){.unavailable = 1});
         job_warn(job, server, _("%s is unavailable: the server no longer has it"),
                  body->message_id);

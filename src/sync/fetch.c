@@ -235,8 +235,10 @@ static bool run_pass(Fetch *fetch, const GArray *articles, GArray *deferred, GEr
 static bool run_fetch(Task *task, GError **error)
 {
     g_autoptr(GArray) articles = wishes_list(task, error);
-    if (!articles)
+    if (!articles) {
+        fetch_end_sharing(task);
         return false;
+    }
     Wishes *wishes = task->job->data;
     Fetch fetch = {.task = task, .wishes = wishes, .mishaps = task_memory(task, false)};
     g_autoptr(GArray) deferred = g_array_new(FALSE, FALSE, sizeof(ArticleId));
@@ -256,15 +258,16 @@ static bool run_fetch(Task *task, GError **error)
 
 static bool run_beside(Task *task, GError **error)
 {
+    /* Flushing finds the server in the store, if its first sync has put it there meanwhile. */
+    bool is_ready = task_connect(task, error) && task_flush(task, error);
+    g_autoptr(GArray) articles = is_ready ? wishes_list_to_share(task, error) : NULL;
+    if (!articles)
+        return false;
     Fetch fetch = {.task = task, .wishes = task->job->data, .mishaps = task_memory(task, false)};
-    g_autoptr(GArray) articles = NULL;
-    /* It connects before the window is sized, which depends on how the connection is used.
-     * Flushing then finds the server in the store, if this is its first sync. */
-    if (connect_once(&fetch, error) && task_flush(task, error))
-        articles = wishes_count_unsettled(fetch.wishes) ? wishes_list_unsettled(fetch.wishes)
-                                                        : wishes_list(task, error);
     g_autoptr(GArray) left_to_the_first = g_array_new(FALSE, FALSE, sizeof(ArticleId));
-    bool worked = articles && run_pass(&fetch, articles, left_to_the_first, error);
+    /* Before the window is sized, which depends on how this connection is used. */
+    bool worked =
+        connect_once(&fetch, error) && run_pass(&fetch, articles, left_to_the_first, error);
     pipeline_clear(&fetch.pipeline);
     return bodies_make_durable(task, worked ? error : NULL) && worked;
 }

@@ -39,8 +39,7 @@ void remote_set_style(Remote *remote, OverviewStyle style)
 
 void remote_report(Remote *remote, ServerState state, const GError *error, int64_t retry_at)
 {
-    /* One that a new config has replaced may still be ending, and no longer speaks for the server.
-     */
+    /* One that a new config has replaced may still be ending, and has nothing to say. */
     if (remote->is_stopping || (remote->state == (int)state && !error))
         return;
     remote->state = (int)state;

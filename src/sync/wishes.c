@@ -35,7 +35,7 @@ static void wishes_free(void *data)
     g_ptr_array_unref(wishes->queries);
     g_array_unref(wishes->articles);
     g_hash_table_unref(wishes->unsettled);
-    g_hash_table_unref(wishes->enrolled);
+    g_hash_table_unref(wishes->fetched);
     g_hash_table_unref(wishes->claims);
     g_ptr_array_unref(wishes->excuses);
     g_cond_clear(&wishes->changed);
@@ -87,7 +87,7 @@ Job *wishes_new_job(Sync *sync, Wishes *wishes, WishKind kind)
         .queries = g_ptr_array_new_with_free_func((GDestroyNotify)query_unref),
         .articles = g_array_new(FALSE, FALSE, sizeof(ArticleId)),
         .unsettled = g_hash_table_new(NULL, NULL),
-        .enrolled = g_hash_table_new(NULL, NULL),
+        .fetched = g_hash_table_new(NULL, NULL),
         .claims = g_hash_table_new(NULL, NULL),
         .excuses = g_ptr_array_new_with_free_func(excuse_free),
     };
@@ -136,9 +136,9 @@ static void enrol(Wishes *wishes, GArray *articles)
         ArticleId article = g_array_index(articles, ArticleId, i);
         if (g_hash_table_add(seen, key(article)))
             g_array_index(articles, ArticleId, kept++) = article;
-        /* Another task may have settled it since it was found wanting. */
-        if (g_hash_table_add(wishes->enrolled, key(article)))
-            g_hash_table_add(wishes->unsettled, key(article));
+        /* Another task may have stored it since it was found wanting. */
+        if (!g_hash_table_contains(wishes->fetched, key(article)))
+            wishes->total += g_hash_table_add(wishes->unsettled, key(article));
     }
     g_array_set_size(articles, kept);
 }
@@ -164,7 +164,7 @@ GArray *wishes_list(Task *task, GError **error)
     return g_array_ref(wishes->articles);
 }
 
-GArray *wishes_list_unsettled(Wishes *wishes)
+static GArray *list_unsettled(Wishes *wishes)
 {
     GArray *articles = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     HOLD_LOCK(&wishes->lock);
@@ -174,6 +174,16 @@ GArray *wishes_list_unsettled(Wishes *wishes)
         g_array_append_vals(articles, &(ArticleId){(ArticleId)GPOINTER_TO_SIZE(article)}, 1);
     g_array_sort(articles, compare_int64);
     return articles;
+}
+
+GArray *wishes_list_to_share(Task *task, GError **error)
+{
+    Wishes *wishes = task->job->data;
+    bool is_early = wishes->kind == WISH_BY_RULE && !wishes_count_unsettled(wishes);
+    if (is_early && !catch_up(task, NULL, error))
+        return NULL;
+    return is_early && store_scores_at_once(task->store) ? wishes_list(task, error)
+                                                         : list_unsettled(wishes);
 }
 
 bool wishes_claim(Task *task, ArticleId article, bool by_force)
@@ -216,9 +226,11 @@ bool wishes_await(Task *task, const GArray *articles, GError **error)
     return true;
 }
 
-bool wishes_settle(Wishes *wishes, ArticleId article)
+bool wishes_settle(Wishes *wishes, ArticleId article, bool is_fetched)
 {
     HOLD_LOCK(&wishes->lock);
+    if (is_fetched)
+        g_hash_table_add(wishes->fetched, key(article));
     return g_hash_table_remove(wishes->unsettled, key(article));
 }
 
@@ -237,11 +249,10 @@ int64_t wishes_count_unsettled(Wishes *wishes)
 SyncEvent wishes_progress(Wishes *wishes)
 {
     HOLD_LOCK(&wishes->lock);
-    int64_t total = g_hash_table_size(wishes->enrolled);
     return (SyncEvent){.kind = SYNC_PROGRESS,
                        .task = TASK_FETCHING,
-                       .done = total - g_hash_table_size(wishes->unsettled),
-                       .total = total};
+                       .done = wishes->total - g_hash_table_size(wishes->unsettled),
+                       .total = wishes->total};
 }
 
 static bool has_other_server(const Task *task, ArticleId article)

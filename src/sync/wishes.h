@@ -6,7 +6,7 @@
 
 typedef enum {
     WISH_ASKED,   /* The user's choice. */
-    WISH_BY_RULE, /* Each server works out its own list, once its poll is over. */
+    WISH_BY_RULE, /* Each server works out its own list, from what its poll stores. */
     WISH_OPEN,    /* One article, to be shown as soon as it is here. */
     WISH_AHEAD,   /* For the shelf, not the store. */
 } WishKind;
@@ -20,7 +20,8 @@ typedef struct {
     GCond changed;
     bool is_listed;
     GHashTable *unsettled; /* The set of those that are neither fetched nor unavailable. */
-    GHashTable *enrolled;  /* The set of all that it has had. */
+    GHashTable *fetched;   /* And of those that this job has stored. */
+    int64_t total;         /* How many it has had. */
     GHashTable *claims;    /* Article -> the Task that is waiting for it. */
     int64_t active_at;     /* When a claim was last made or released. */
     GPtrArray *excuses;    /* Errors that count only if no other server makes up for them. */
@@ -34,8 +35,9 @@ Job *wishes_new_job(Sync *sync, Wishes *wishes, WishKind kind);
 /* The articles for the task to go through. Unref it. */
 GArray *wishes_list(Task *task, GError **error);
 
-/* Those of all servers, in the order in which they were stored. Unref it. */
-GArray *wishes_list_unsettled(Wishes *wishes);
+/* For a task that helps another: the unsettled ones of all servers, in the order in which they were
+ * stored. While the poll is still listing, those whose scores the rest cannot change. Unref it. */
+GArray *wishes_list_to_share(Task *task, GError **error);
 
 /* False if another task has it, unless `by_force`. */
 bool wishes_claim(Task *task, ArticleId article, bool by_force);
@@ -48,7 +50,7 @@ bool wishes_await(Task *task, const GArray *articles, GError **error);
 void wishes_pass_over(Task *task, ArticleId article);
 
 /* Returns whether it was unsettled. */
-bool wishes_settle(Wishes *wishes, ArticleId article);
+bool wishes_settle(Wishes *wishes, ArticleId article, bool is_fetched);
 bool wishes_is_settled(Wishes *wishes, ArticleId article);
 int64_t wishes_count_unsettled(Wishes *wishes);
 SyncEvent wishes_progress(Wishes *wishes);

@@ -67,6 +67,17 @@ def test_a_new_servers_sighting_ends_unavailable(tidings, pair):
     assert tidings.states() == {article.id: "fetched"}
 
 
+def test_the_reader_fetches_from_a_slower_server_what_the_quicker_refused(tidings, pair):
+    [article] = on_both(pair, 1)
+    pair[0].lose_body(article)
+    tidings.configure("[settings]\nfetch = *")
+    slow = pair[1].stall("DATE")
+    tidings.terminal()
+    wait_until(lambda: tidings.states() == {article.id: "unavailable"}, "the refusal")
+    slow.release()
+    wait_until(lambda: tidings.states() == {article.id: "fetched"}, "the other server's copy")
+
+
 @pytest.mark.parametrize("dead", [0, 1])
 def test_a_stalled_server_delays_no_others_sync(tidings, pair, dead):
     article = pair[1 - dead].add(GROUP)

@@ -182,3 +182,19 @@ def test_a_listing_that_fails_does_not_wait_for_the_second_connection(tidings, s
     server.on("NEWNEWS", lambda request: body.wait() or hang_up(request))
     server.on("DATE", hang_up, skip=1)
     tidings("sync", "--fetch", status=1)
+
+
+def test_nothing_is_fetched_early_that_a_thread_rule_then_hides(tidings, server):
+    root = server.add(GROUP, "Quarrel")
+    link = server.add(GROUP, None, parent=root)
+    server.add_many(GROUP, COUNT + 500)
+    late = server.add(GROUP, "Re: Quarrel", headers={"References": link.id})
+    server.delay("GREETING|CAPABILITIES|DATE|GROUP|OVER", 0.03)
+    tidings.add_server(server)
+    tidings("subscribe", GROUP, "--since", "all")
+    tidings.write(".config/tidings/rules", f"kill subthread:{root.id}\n")
+    server.on("GREETING", lambda _: wait_until(tidings.ids) and None, skip=1)
+    server.on("OVER", lambda _: time.sleep(2), skip=1, times=1)
+    tidings("sync", "--fetch")
+    assert f"ARTICLE {late.id}" not in server.commands("ARTICLE")
+    assert len(tidings.ids("is:fetched")) == COUNT + 500
