@@ -218,7 +218,11 @@ static bool fill_window(Fetch *fetch, GError **error)
             g_array_append_val(fetch->deferred, article);
             continue;
         }
-        send_request(fetch, g_steal_pointer(&wanted));
+        /* Whoever had the claim may have stored it since it was looked up. */
+        if (wishes_is_settled(fetch->wishes, article))
+            wishes_release(fetch->task->job, fetch->task, article);
+        else
+            send_request(fetch, g_steal_pointer(&wanted));
     }
     return true;
 }
