@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-enum { ROW_OVERHEAD = 256, REFERENCE_SIZE = 64, INDEX_EVERY_ROWS = 15000 };
+enum { ROW_OVERHEAD = 256, REFERENCE_SIZE = 64 };
+
+/* Rows for a step of the index. Steps shrink towards the end, as the last one is waited for. */
+enum { LONGEST_INDEX_STEP = 15000, SHORTEST_INDEX_STEP = 3000 };
 
 struct Intake {
     Task *task;
@@ -173,8 +176,9 @@ void intake_add_rows(Intake *intake, const char *group, GPtrArray *rows)
     for (guint i = 0; i < rows->len; i++)
         delivery.write.size += row_size(rows->pdata[i]);
     intake->unindexed_rows += rows->len;
+    int64_t step = CLAMP(intake->total - intake->done, SHORTEST_INDEX_STEP, LONGEST_INDEX_STEP);
     /* A command ends with the index complete; the reader sees to it when it is idle. */
-    if (intake->unindexed_rows >= INDEX_EVERY_ROWS && intake->task->job->sync->mode == SYNC_BRIEF) {
+    if (intake->unindexed_rows >= step && intake->task->job->sync->mode == SYNC_BRIEF) {
         delivery.write.starts_index = true;
         intake->unindexed_rows = 0;
     }

@@ -9,6 +9,7 @@
 
 enum {
     MAX_WAITING_BYTES = 3 * MEBIBYTE,
+    MAX_BATCH_BYTES = 6 * MEBIBYTE, /* Its writes are kept until it is committed. */
     /* A trickle of writes is gathered for this long after a commit, as each commit has its cost. */
     GATHERING_TIME = 15 * G_TIME_SPAN_MILLISECOND,
     /* After a pause it is less, as what comes may be a short burst that someone is waiting for. */
@@ -158,7 +159,7 @@ static void write_batch(Writer *writer, LazyStore *lazy)
         g_ptr_array_add(batch, write);
         is_durable |= write->is_durable;
         size += write->size;
-        if (write->is_urgent || size > MAX_WAITING_BYTES || store_turn_is_over(store))
+        if (write->is_urgent || size > MAX_BATCH_BYTES || store_turn_is_over(store))
             break;
     }
     store_commit(store, is_durable ? COMMIT_DURABLE : COMMIT_ORDERED, &error);
