@@ -12,7 +12,7 @@ enum {
     MAX_BATCH_BYTES = 6 * MEBIBYTE, /* Its writes are kept until it is committed. */
     /* A trickle of writes is gathered for this long after a commit, as each commit has its cost. */
     GATHERING_TIME = 15 * G_TIME_SPAN_MILLISECOND,
-    /* After a pause it is less, as what comes may be a short burst that someone is waiting for. */
+    /* After a pause it is less, and so is a batch: someone may be waiting for the first news. */
     FIRST_GATHERING = 2 * G_TIME_SPAN_MILLISECOND,
     /* Each step of the index waits for the disk, and makes a segment that has to be merged. */
     INDEX_STEP_MIN = 300,
@@ -131,7 +131,7 @@ static bool is_same_run(const Write *write, const Write *next)
     return next->finish == write->finish && next->receipt == write->receipt;
 }
 
-static void write_batch(Writer *writer, LazyStore *lazy)
+static void write_batch(Writer *writer, LazyStore *lazy, gsize most_bytes)
 {
     /* Whatever is bound to fail does so at once, or each would wait anew for a locked store. */
     Write *write = take_write(writer, is_doomed);
@@ -159,7 +159,7 @@ static void write_batch(Writer *writer, LazyStore *lazy)
         g_ptr_array_add(batch, write);
         is_durable |= write->is_durable;
         size += write->size;
-        if (write->is_urgent || size > MAX_BATCH_BYTES || store_turn_is_over(store))
+        if (write->is_urgent || size > most_bytes || store_turn_is_over(store))
             break;
     }
     store_commit(store, is_durable ? COMMIT_DURABLE : COMMIT_ORDERED, &error);
@@ -210,7 +210,7 @@ static void *write_news(void *data)
          until = g_get_monotonic_time() + gathering) {
         bool follows_pause = g_get_monotonic_time() > until + GATHERING_TIME;
         gathering = follows_pause ? FIRST_GATHERING : MIN(gathering * 2, GATHERING_TIME);
-        write_batch(writer, &lazy);
+        write_batch(writer, &lazy, MAX_BATCH_BYTES * gathering / GATHERING_TIME);
         may_yield = may_yield && !yield_if_behind(writer);
     }
     if (lazy.store && writer->indexer)
