@@ -14,6 +14,7 @@ enum {
 static void end_jump(Pager *pager)
 {
     pager->rows_to_go = pager->rows_after = 0;
+    pager->search = NOT_SEARCHING;
 }
 
 void pager_show(Pager *pager, char *page, LayoutFlags flags)
@@ -115,7 +116,7 @@ static void jump(Pager *pager, int rows)
 
 void pager_step(Pager *pager, int rows)
 {
-    if (ABS(rows) == ALL_THE_WAY)
+    if (ABS(rows) == ALL_THE_WAY || pager->search)
         end_jump(pager);
     if (pager->rows_to_go)
         pager->rows_after += rows;
@@ -123,12 +124,47 @@ void pager_step(Pager *pager, int rows)
         jump(pager, rows);
 }
 
+static void show_match(Reader *reader, Pager *pager)
+{
+    guint row = pager->next_match++;
+    if (row < pager->top || row >= pager->top + pager->area.height)
+        pager->top = row - MIN(row, (guint)MIN(MATCH_CONTEXT, pager->area.height / 2));
+    g_clear_pointer(&reader->message, g_free);
+    if (pager->search == SEARCHING_FROM_TOP)
+        reader_say(reader, "%s", _("The search went on from the top."));
+    pager->search = NOT_SEARCHING;
+}
+
+static void pass_end(Reader *reader, Pager *pager)
+{
+    pager->next_match = 0;
+    pager->search = pager->search == SEARCHING_ON ? SEARCHING_FROM_TOP : NOT_SEARCHING;
+    g_autofree char *words = pager->search ? NULL : text_defuse_line(pager->words, -1);
+    if (words)
+        reader_warn(reader, _("\"%s\" is not in this text."), words);
+}
+
+static void search_on(Reader *reader, Pager *pager)
+{
+    int64_t deadline = g_get_monotonic_time() + JUMP_TIME;
+    Layout *layout = current_layout(pager);
+    while (pager->search) {
+        if (layout_search(layout, &pager->next_match, JUMP_STRIDE))
+            show_match(reader, pager);
+        else if (!layout_line(layout, pager->next_match))
+            pass_end(reader, pager);
+        else if (g_get_monotonic_time() > deadline)
+            break;
+    }
+}
+
 void pager_draw(Reader *reader, Pager *pager, Area area)
 {
     pager->area = area;
     if (pager->rows_to_go)
         jump(pager, pager->rows_to_go);
-    reader->wants_frame |= pager->rows_to_go != 0;
+    reader->wants_frame |= pager->rows_to_go || pager->search;
+    search_on(reader, pager);
     Layout *layout = current_layout(pager);
     const LayoutLine *line = NULL;
     for (int row = 0; row < area.height && (line = layout_line(layout, pager->top + row)); row++) {
@@ -165,23 +201,12 @@ int pager_percent(Pager *pager)
     return line ? (int)((guint64)line->offset * 100 / MAX(pager->length, 1)) : 100;
 }
 
-static bool show_match(Pager *pager, guint from)
-{
-    guint row = from;
-    end_jump(pager);
-    if (!layout_search(current_layout(pager), &row, false))
-        return false;
-    if (row < pager->top || row >= pager->top + pager->area.height)
-        pager->top = row - MIN(row, (guint)MIN(MATCH_CONTEXT, pager->area.height / 2));
-    pager->next_match = row + 1;
-    return true;
-}
-
 static void highlight(G_GNUC_UNUSED Reader *reader, const char *words, void *data)
 {
     Pager *pager = data;
     if (!pager->page)
         return;
+    pager->search = NOT_SEARCHING;
     g_free(pager->words);
     pager->words = *words ? g_strdup(words) : NULL;
     layout_highlight(current_layout(pager), pager->words);
@@ -213,13 +238,12 @@ void pager_search(Reader *reader, Pager *pager)
 
 void pager_search_again(Reader *reader, Pager *pager)
 {
-    g_autofree char *words = pager->words ? text_defuse_line(pager->words, -1) : NULL;
-    if (!words)
+    if (!pager->words) {
         pager_search(reader, pager);
-    else if (show_match(pager, pager->next_match))
         return;
-    else if (show_match(pager, 0))
-        reader_say(reader, "%s", _("The search went on from the top."));
-    else
-        reader_warn(reader, _("\"%s\" is not in this text."), words);
+    }
+    end_jump(pager);
+    pager->search = SEARCHING_ON;
+    reader_say(reader, "%s", _("Searching"));
+    search_on(reader, pager);
 }

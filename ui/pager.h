@@ -18,6 +18,7 @@ typedef struct {
     int rows_after;   /* The steps that were asked for meanwhile. */
     char *words;      /* Highlighted. */
     guint next_match; /* The row from which to search on. */
+    enum { NOT_SEARCHING, SEARCHING_ON, SEARCHING_FROM_TOP } search; /* Like a jump, in slices. */
     Area area;
 } Pager;
 

@@ -93,6 +93,6 @@ guint layout_skip_quote(Layout *layout, guint row);
  * sought by itself. NULL or "" ends it. */
 void layout_highlight(Layout *layout, const char *words);
 
-/* Moves *row to the nearest row with a highlighted match: forwards from *row itself, or backwards
- * from the one above it. False if there is none. */
-bool layout_search(Layout *layout, guint *row, bool backwards);
+/* Looks at up to so many rows from *row on, for one with a highlighted match. Moves *row to that,
+ * or else past them. */
+bool layout_search(Layout *layout, guint *row, guint count);

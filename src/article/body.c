@@ -72,7 +72,7 @@ static void add_block_note(Rendering *rendering, const Block *block)
     add_file_note(rendering, name, type, content);
 }
 
-static void add_text(Rendering *rendering, const Part *part, Slice bytes)
+static void add_piece(Rendering *rendering, const Part *part, Slice bytes)
 {
     if (slice_is_empty(bytes))
         return;
@@ -87,6 +87,21 @@ static void add_text(Rendering *rendering, const Part *part, Slice bytes)
         text_append_block(rendering->text, plain);
     }
     end_line(rendering->text);
+}
+
+/* A huge plain text is decoded some lines at a time, so that there is one copy less of it. */
+static void add_text(Rendering *rendering, const Part *part, Slice bytes)
+{
+    enum { PIECE_BYTES = 2 << 20 };
+    while (slice_length(bytes) > PIECE_BYTES && part->kind == PART_TEXT && !part->flowed &&
+           charset_has_lines(rendering->charset, part->label)) {
+        const char *line_end = slice_find((Slice){bytes.start + PIECE_BYTES, bytes.end}, '\n');
+        if (!line_end)
+            break;
+        add_piece(rendering, part, (Slice){bytes.start, line_end + 1});
+        bytes.start = line_end + 1;
+    }
+    add_piece(rendering, part, bytes);
 }
 
 static void add_part(const Part *part, void *data)

@@ -121,6 +121,18 @@ static void list_candidates(Charset charset, const char *label, const char **lis
     *list = seven_bit ? "utf-8" : undeclared;
 }
 
+static bool is_wide(const char *name)
+{
+    return is_family(name, "utf-16") || is_family(name, "utf-32");
+}
+
+bool charset_has_lines(Charset charset, const char *label)
+{
+    const char *candidates[5] = {NULL};
+    list_candidates(charset, label, candidates);
+    return !is_wide(candidates[0]) && !is_family(candidates[0], "iso-2022");
+}
+
 /* A NUL would end the result, so it becomes another control. */
 static char *without_nuls(Slice bytes)
 {
@@ -135,7 +147,7 @@ char *charset_decode(Charset charset, const char *label, Slice bytes)
 {
     const char *candidates[5] = {NULL};
     list_candidates(charset, label, candidates);
-    bool wide = is_family(candidates[0], "utf-16") || is_family(candidates[0], "utf-32");
+    bool wide = is_wide(candidates[0]);
     g_autofree char *mended = !wide && slice_find(bytes, '\0') ? without_nuls(bytes) : NULL;
 
     for (const char **candidate = candidates; *candidate; candidate++)

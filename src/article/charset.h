@@ -22,5 +22,8 @@ bool charset_check(const char *name, GError **error);
 /* The charset of the first group of a Newsgroups header. */
 Charset charset_for_newsgroups(Slice newsgroups);
 
+/* Whether each line can be decoded by itself: not so with wide characters, or with shifts. */
+bool charset_has_lines(Charset charset, const char *label);
+
 /* The label is the declared charset, or NULL. The result has yet to be defused. */
 char *charset_decode(Charset charset, const char *label, Slice bytes);

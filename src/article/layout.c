@@ -289,17 +289,10 @@ static bool row_matches(const Layout *layout, const Row *row)
     return false;
 }
 
-bool layout_search(Layout *layout, guint *row, bool backwards)
+bool layout_search(Layout *layout, guint *row, guint count)
 {
-    guint index = *row;
-    while (layout->words && (!backwards || index > 0)) {
-        const Row *next = row_at(layout, backwards ? --index : index++);
-        if (!next && !backwards)
-            break;
-        if (next && row_matches(layout, next)) {
-            *row = backwards ? index : index - 1;
+    for (const Row *next; count > 0 && (next = row_at(layout, *row)); count--, ++*row)
+        if (layout->words && row_matches(layout, next))
             return true;
-        }
-    }
     return false;
 }

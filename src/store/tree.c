@@ -10,11 +10,10 @@ struct Member {
     ArticleId parent_id;
     const char *message_id;
     int64_t left_at;
-    bool in_scope;
 
     Member *parent, *first_child, *last_child, *next_sibling;
     const Member *reached_from; /* By the search for loops. */
-    bool is_attached;
+    bool in_scope, is_attached;
     int position;
 };
 

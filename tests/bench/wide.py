@@ -145,6 +145,7 @@ def time_huge_article(home: Home) -> Iterator[Figure]:
         yield "The key that opens it", duration(reader.press("\r"))
         yield "Until its text shows", duration(reader.wait(lambda screen: "%" in screen))
         yield "Page through it", keys.worst_hundredth([reader.press(key) for key in [" ", ">", "b", "<"] * keys.ROUNDS])
+        yield "Keys while searching it", keys.worst_hundredth([reader.press(key) for key in ["/qqq\r", *"tt" * 5]])
         yield "Memory with it", reader.memory()
 
 

@@ -1,8 +1,11 @@
 """The pager, and what can be done with an article's text and files."""
 
+import base64
 import binascii
 import mailbox
 import random
+
+import pytest
 
 from harness.reader import GROUP, add_topics, command, in_order, open_reader, row
 from harness.terminal import ENTER, END, UP, control
@@ -182,3 +185,28 @@ def test_a_step_back_during_a_long_jump_counts_from_its_end(tidings, server):
     screen.press(END + UP + UP)
     screen.wait_for("line 199997 of many")
     screen.wait_gone("line 199998 of many")
+
+
+def test_a_search_goes_through_a_long_article_and_on_from_its_top(tidings, server):
+    lines = [f"{'Needle' if n in (50, 150_000) else 'hay'} {n} of many\n" for n in range(200_000)]
+    screen = read(tidings, server, "".join(lines))
+    screen.press("/", "needle", ENTER)
+    screen.wait_for("Needle 50 ")
+    screen.press("\\")
+    screen.wait_for("Needle 150000 ")
+    screen.wait_gone("Searching")
+    screen.press("\\")
+    screen.wait_for("Needle 50 ", "went on from the top")
+    screen.press("/", "thimble", ENTER)
+    screen.wait_for("is not in this text")
+
+
+@pytest.mark.parametrize("charset", ["utf-8", "euc-kr", "iso-2022-kr", "utf-16"])
+def test_a_text_of_several_megabytes_is_decoded_whole(tidings, charset):
+    text = "".join(f"{n} 안녕하세요 여러분\n" for n in range(200_000))
+    head = ("From ann Thu Jan  1 00:00:00 2015\nFrom: ann@a.example\nNewsgroups: example.talk\nSubject: Long\n"
+            f"Message-ID: <long@a.example>\nMIME-Version: 1.0\nContent-Type: text/plain; charset={charset}\n"
+            "Content-Transfer-Encoding: base64\n\n")
+    tidings("import", "mbox", str(tidings.write("long.mbox", head + base64.encodebytes(text.encode(charset)).decode())))
+    is_whole = tidings("show", "<long@a.example>").stdout.endswith("\n\n" + text)
+    assert is_whole

@@ -130,17 +130,20 @@ static void searches_and_highlights(void **state G_GNUC_UNUSED)
     use_utf8();
     g_autoptr(Layout) layout = layout_new("x\nэто Да нет\nx\nДА НЕТ\n", 7, LAYOUT_DEFAULT);
     guint row = 0;
-    assert_false(layout_search(layout, &row, false));
+    assert_false(layout_search(layout, &row, 100));
+    assert_int_equal(row, layout_count(layout));
     layout_highlight(layout, "да нет");
-    assert_true(layout_search(layout, &row, false));
+    row = 0;
+    assert_false(layout_search(layout, &row, 1));
+    assert_true(layout_search(layout, &row, 1));
     assert_int_equal(row, 1);
     assert_gives(styles(layout, 1), "!{Да}");
     assert_gives(styles(layout, 2), "!{нет}");
-    assert_false(layout_search(layout, &row, true));
-    row = 5;
-    assert_false(layout_search(layout, &row, false));
-    assert_true(layout_search(layout, &row, true));
+    row = 2;
+    assert_true(layout_search(layout, &row, 100));
     assert_int_equal(row, 4);
+    row = 5;
+    assert_false(layout_search(layout, &row, 100));
 }
 
 static guint count_letters(const char *text)
