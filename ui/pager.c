@@ -19,13 +19,15 @@ static void end_jump(Pager *pager)
 
 void pager_show(Pager *pager, char *page, LayoutFlags flags)
 {
+    /* A search that was asked for while the first page was on its way still stands. */
+    if (pager->page)
+        end_jump(pager);
     g_clear_pointer(&pager->layout, layout_free);
     g_free(pager->page);
     pager->page = page;
     pager->length = strlen(page);
     pager->flags = flags;
     pager->top_offset = pager->top = pager->next_match = 0;
-    end_jump(pager);
 }
 
 static void drop_layout(Pager *pager)
@@ -47,6 +49,7 @@ void pager_clear(Pager *pager)
     g_clear_pointer(&pager->layout, layout_free);
     g_clear_pointer(&pager->page, g_free);
     g_clear_pointer(&pager->words, g_free);
+    end_jump(pager);
 }
 
 static Layout *current_layout(Pager *pager)
@@ -116,7 +119,7 @@ static void jump(Pager *pager, int rows)
 
 void pager_step(Pager *pager, int rows)
 {
-    if (ABS(rows) == ALL_THE_WAY || pager->search)
+    if (!rows || ABS(rows) == ALL_THE_WAY || pager->search)
         end_jump(pager);
     if (pager->rows_to_go)
         pager->rows_after += rows;
@@ -204,12 +207,11 @@ int pager_percent(Pager *pager)
 static void highlight(G_GNUC_UNUSED Reader *reader, const char *words, void *data)
 {
     Pager *pager = data;
-    if (!pager->page)
-        return;
     pager->search = NOT_SEARCHING;
     g_free(pager->words);
     pager->words = *words ? g_strdup(words) : NULL;
-    layout_highlight(current_layout(pager), pager->words);
+    if (pager->layout)
+        layout_highlight(pager->layout, pager->words);
 }
 
 static void find_first(Reader *reader, const char *words, void *data)
@@ -245,5 +247,6 @@ void pager_search_again(Reader *reader, Pager *pager)
     end_jump(pager);
     pager->search = SEARCHING_ON;
     reader_say(reader, "%s", _("Searching"));
-    search_on(reader, pager);
+    if (pager->page)
+        search_on(reader, pager);
 }

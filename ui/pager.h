@@ -31,13 +31,14 @@ void pager_set_flags(Pager *pager, LayoutFlags flags);
 void pager_clear(Pager *pager);
 void pager_draw(Reader *reader, Pager *pager, Area area);
 
-/* The rest need a page that has been drawn. */
+/* These need a page that has been drawn. A step of 0 stops a jump or a search. */
 void pager_step(Pager *pager, int rows);
 void pager_skip_quote(Pager *pager);
 bool pager_is_at_end(Pager *pager);
 int pager_percent(Pager *pager);
 
-/* Asks for words, highlighting them as they are typed. The pager must outlive the prompt. */
+/* Asks for words, highlighting them as they are typed. The pager must outlive the prompt.
+ * Without a page, the search waits for one. */
 void pager_search(Reader *reader, Pager *pager);
 void pager_search_again(Reader *reader, Pager *pager);
 

@@ -100,6 +100,7 @@ void reading_open(ThreadsView *view)
     thread_list_select(list, place_to_read(list));
     thread_list_fold(list, false);
     view->reading.id = list->current;
+    pager_clear(&view->reading.pager);
     view->reading.pager.words = g_strdup(view->words);
     view->view.context = IN_ARTICLE;
     reading_reload(view);

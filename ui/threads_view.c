@@ -227,7 +227,7 @@ static bool close_article(View *view)
 static void search(View *view)
 {
     ThreadsView *self = (ThreadsView *)view;
-    if (self->reading.article)
+    if (self->reading.id && !self->reading.problem)
         pager_search(view->reader, &self->reading.pager);
     else
         search_everywhere(view);

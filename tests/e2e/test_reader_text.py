@@ -210,3 +210,22 @@ def test_a_text_of_several_megabytes_is_decoded_whole(tidings, charset):
     tidings("import", "mbox", str(tidings.write("long.mbox", head + base64.encodebytes(text.encode(charset)).decode())))
     is_whole = tidings("show", "<long@a.example>").stdout.endswith("\n\n" + text)
     assert is_whole
+
+
+def test_words_typed_before_the_article_has_come_are_found_in_it(tidings, server):
+    server.add(GROUP, "Text", "hay\n" * 100 + "The needle.\n")
+    screen = open_reader(tidings, server, GROUP, config="[settings]\nread-ahead = 0")
+    stall = server.stall("ARTICLE")
+    screen.press(ENTER, "/", "needle", ENTER)
+    screen.wait_for("Fetching the article", "Searching")
+    stall.release()
+    screen.wait_for("The needle.")
+
+
+def test_a_long_search_can_be_cancelled(tidings, server):
+    screen = read(tidings, server, "hay\n" * 1_000_000 + "The needle.\n")
+    screen.press("/", "needle", ENTER)
+    screen.wait_for("Searching")
+    screen.press(control("g"))
+    screen.wait_gone("Searching")
+    assert "Nothing to cancel" not in screen.text and "The needle." not in screen.text
