@@ -11,7 +11,8 @@ enum {
     JUMP_TIME = 3 * G_TIME_SPAN_MILLISECOND
 };
 
-static void end_jump(Pager *pager)
+/* Ends a jump or a search that is being done in slices. */
+static void stop_seeking(Pager *pager)
 {
     pager->rows_to_go = pager->rows_after = 0;
     pager->search = NOT_SEARCHING;
@@ -21,7 +22,7 @@ void pager_show(Pager *pager, char *page, LayoutFlags flags)
 {
     /* A search that was asked for while the first page was on its way still stands. */
     if (pager->page)
-        end_jump(pager);
+        stop_seeking(pager);
     g_clear_pointer(&pager->layout, layout_free);
     g_free(pager->page);
     pager->page = page;
@@ -49,7 +50,7 @@ void pager_clear(Pager *pager)
     g_clear_pointer(&pager->layout, layout_free);
     g_clear_pointer(&pager->page, g_free);
     g_clear_pointer(&pager->words, g_free);
-    end_jump(pager);
+    stop_seeking(pager);
 }
 
 static Layout *current_layout(Pager *pager)
@@ -120,7 +121,7 @@ static void jump(Pager *pager, int rows)
 void pager_step(Pager *pager, int rows)
 {
     if (!rows || ABS(rows) == ALL_THE_WAY || pager->search)
-        end_jump(pager);
+        stop_seeking(pager);
     if (pager->rows_to_go)
         pager->rows_after += rows;
     else
@@ -244,7 +245,7 @@ void pager_search_again(Reader *reader, Pager *pager)
         pager_search(reader, pager);
         return;
     }
-    end_jump(pager);
+    stop_seeking(pager);
     pager->search = SEARCHING_ON;
     reader_say(reader, "%s", _("Searching"));
     if (pager->page)

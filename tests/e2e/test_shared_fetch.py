@@ -158,14 +158,19 @@ def test_a_first_sync_that_fetches_opens_no_third_connection(tidings, server):
     assert server.connections == 2
 
 
-@pytest.fixture
-def listing_held(tidings, server):
-    """A first sync whose NEWNEWS is stalled, and whose second connection opens once there are subjects."""
-    articles = server.add_many(GROUP, COUNT + 500)
+def subscribe_from_afar(tidings, server):
+    """In the first sync, the second connection will open once there are subjects."""
     server.delay("GREETING|CAPABILITIES|DATE|GROUP|OVER", 0.03)
     tidings.add_server(server)
     tidings("subscribe", GROUP, "--since", "all")
     server.on("GREETING", lambda _: wait_until(tidings.ids) and None, skip=1)
+
+
+@pytest.fixture
+def listing_held(tidings, server):
+    """A first sync whose NEWNEWS is stalled."""
+    articles = server.add_many(GROUP, COUNT + 500)
+    subscribe_from_afar(tidings, server)
     return articles, server.stall("NEWNEWS")
 
 
@@ -189,11 +194,8 @@ def test_nothing_is_fetched_early_that_a_thread_rule_then_hides(tidings, server)
     link = server.add(GROUP, None, parent=root)
     server.add_many(GROUP, COUNT + 500)
     late = server.add(GROUP, "Re: Quarrel", headers={"References": link.id})
-    server.delay("GREETING|CAPABILITIES|DATE|GROUP|OVER", 0.03)
-    tidings.add_server(server)
-    tidings("subscribe", GROUP, "--since", "all")
+    subscribe_from_afar(tidings, server)
     tidings.write(".config/tidings/rules", f"kill subthread:{root.id}\n")
-    server.on("GREETING", lambda _: wait_until(tidings.ids) and None, skip=1)
     server.on("OVER", lambda _: time.sleep(2), skip=1, times=1)
     tidings("sync", "--fetch")
     assert f"ARTICLE {late.id}" not in server.commands("ARTICLE")
