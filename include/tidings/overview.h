@@ -61,6 +61,10 @@ bool charset_add_rule(const char *wildmat, const char *charset, GError **error);
 /* A text that differs whenever the user's rules do; empty if there are none. */
 char *charset_rules_describe(void);
 
-/* The text of an article's body for the search index: decoded, without attachments and encoded
- * binaries. Never NULL. Safe from any thread. */
-char *article_search_text(GBytes *article);
+/* Takes over the text. */
+typedef void TextTaker(char *text, void *data);
+
+/* Gives the text of an article's body for the search index: decoded, without attachments and
+ * encoded binaries. A huge one comes in portions of 2 MiB or more, which overlap so that no phrase
+ * is cut. Safe from any thread. */
+void article_search_text(GBytes *article, TextTaker *take, void *data);

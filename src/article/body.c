@@ -6,10 +6,14 @@
 #include "tidings/overview.h"
 #include "tidings/text.h"
 
+enum { PIECE_BYTES = 2 << 20, OVERLAP_BYTES = 4096 };
+
 typedef struct {
     GString *text;
     Charset charset;
     BodyUse use;
+    TextTaker *take; /* If it is set, `text` is only the latest portion. */
+    void *data;
 } Rendering;
 
 static void end_line(GString *text)
@@ -72,10 +76,22 @@ static void add_block_note(Rendering *rendering, const Block *block)
     add_file_note(rendering, name, type, content);
 }
 
+static void start_portion(Rendering *rendering)
+{
+    GString *full = rendering->text;
+    const char *overlap = full->str + full->len - OVERLAP_BYTES;
+    while (overlap > full->str && !g_ascii_isspace(overlap[-1]))
+        overlap--;
+    rendering->text = g_string_new(overlap);
+    rendering->take(g_string_free(full, FALSE), rendering->data);
+}
+
 static void add_piece(Rendering *rendering, const Part *part, Slice bytes)
 {
     if (slice_is_empty(bytes))
         return;
+    if (rendering->take && rendering->text->len >= PIECE_BYTES)
+        start_portion(rendering);
     g_autofree char *decoded = charset_decode(rendering->charset, part->label, bytes);
     const char *start = decoded + (strncmp(decoded, "\uFEFF", 3) == 0 ? 3 : 0);
     g_autofree char *from_html = part->kind == PART_HTML ? html_to_text(start) : NULL;
@@ -92,7 +108,6 @@ static void add_piece(Rendering *rendering, const Part *part, Slice bytes)
 /* A huge plain text is decoded some lines at a time, so that there is one copy less of it. */
 static void add_text(Rendering *rendering, const Part *part, Slice bytes)
 {
-    enum { PIECE_BYTES = 2 << 20 };
     while (slice_length(bytes) > PIECE_BYTES && part->kind == PART_TEXT && !part->flowed &&
            charset_has_lines(rendering->charset, part->label)) {
         const char *line_end = slice_find((Slice){bytes.start + PIECE_BYTES, bytes.end}, '\n');
@@ -132,7 +147,8 @@ static void add_part(const Part *part, void *data)
 
 bool body_render(GString *text, Entity article, Charset charset, BodyUse use, GError **error)
 {
-    return parts_walk(article, charset, add_part, &(Rendering){text, charset, use}, error);
+    Rendering rendering = {.text = text, .charset = charset, .use = use};
+    return parts_walk(article, charset, add_part, &rendering, error);
 }
 
 void head_render_brief(GString *text, Slice head, Charset charset)
@@ -148,11 +164,11 @@ void head_render_brief(GString *text, Slice head, Charset charset)
     }
 }
 
-char *article_search_text(GBytes *article)
+void article_search_text(GBytes *article, TextTaker *take, void *data)
 {
     Entity entity = entity_split(slice_of_bytes(article));
-    GString *text = g_string_new(NULL);
-    body_render(text, entity, charset_for_newsgroups(head_find(entity.head, "Newsgroups")),
-                BODY_TO_SEARCH, NULL);
-    return g_string_free(text, FALSE);
+    Charset charset = charset_for_newsgroups(head_find(entity.head, "Newsgroups"));
+    Rendering rendering = {g_string_new(NULL), charset, BODY_TO_SEARCH, take, data};
+    parts_walk(entity, charset, add_part, &rendering, NULL);
+    take(g_string_free(rendering.text, FALSE), data);
 }

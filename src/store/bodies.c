@@ -5,6 +5,21 @@
 #include "store/match.h"
 #include "tidings/error.h"
 #include "tidings/i18n.h"
+#include "tidings/limits.h"
+
+/* SQLite copies a bound value into the row first, which for a large one is worth a detour. */
+static void insert_body(Store *store, ArticleId article, GBytes *bytes, BodyOrigin origin)
+{
+    gsize size;
+    const void *data = g_bytes_get_data(bytes, &size);
+    bool is_large = size > MEBIBYTE;
+    int64_t id = ++store->batch->last_body;
+    db_run(&store->news, "INSERT INTO body VALUES (?, ?, ?, ?, ?)", DB_INT(id), DB_INT(article),
+           DB_INT(time(NULL)), DB_INT(origin == BODY_IMPORTED),
+           is_large ? DB_ROOM((int64_t)size) : DB_BLOB(data, (int64_t)size));
+    if (is_large)
+        db_fill_room(&store->news, "body", "bytes", id, bytes);
+}
 
 void store_add_body(Store *store, ArticleId article, GBytes *bytes, BodyOrigin origin)
 {
@@ -17,11 +32,7 @@ void store_add_body(Store *store, ArticleId article, GBytes *bytes, BodyOrigin o
                    DB_INT(article));
         return;
     }
-    gsize size;
-    const void *data = g_bytes_get_data(bytes, &size);
-    db_run(&store->news, "INSERT INTO body VALUES (?, ?, ?, ?, ?)",
-           DB_INT(++store->batch->last_body), DB_INT(article), DB_INT(time(NULL)),
-           DB_INT(origin == BODY_IMPORTED), DB_BLOB(data, (int64_t)size));
+    insert_body(store, article, bytes, origin);
 
     ArticleRow after = before;
     after.has_body = true;

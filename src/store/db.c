@@ -83,8 +83,9 @@ static int bind_value(sqlite3_stmt *statement, int index, const DbValue *value)
     case SQLITE_TEXT:
         return sqlite3_bind_text(statement, index, value->data, -1, SQLITE_STATIC);
     case SQLITE_BLOB:
-        return sqlite3_bind_blob64(statement, index, value->data ? value->data : "", value->number,
-                                   SQLITE_STATIC);
+        return value->data ? sqlite3_bind_blob64(statement, index, value->data, value->number,
+                                                 SQLITE_STATIC)
+                           : sqlite3_bind_zeroblob64(statement, index, value->number);
     default:
         return sqlite3_bind_null(statement, index);
     }
@@ -191,6 +192,16 @@ void db_script(Db *db, const char *sql)
     db_insert_appended(db);
     if (!db->failure)
         db_note(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
+}
+
+void db_fill_room(Db *db, const char *table, const char *column, int64_t row, GBytes *bytes)
+{
+    sqlite3_blob *blob = NULL;
+    if (!db->failure &&
+        db_note(db, sqlite3_blob_open(db->handle, "main", table, column, row, true, &blob)))
+        db_note(db, sqlite3_blob_write(blob, g_bytes_get_data(bytes, NULL),
+                                       (int)g_bytes_get_size(bytes), 0));
+    db_note(db, sqlite3_blob_close(blob));
 }
 
 GBytes *db_copy_bytes(const Rows *rows, int column)

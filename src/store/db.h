@@ -34,6 +34,7 @@ typedef struct {
 #define DB_INT(value) ((DbValue){.type = SQLITE_INTEGER, .number = (value)})
 #define DB_TEXT(value) ((DbValue){.type = SQLITE_TEXT, .data = (value)}) /* NULL binds NULL. */
 #define DB_BLOB(value, size) ((DbValue){.type = SQLITE_BLOB, .data = (value), .number = (size)})
+#define DB_ROOM(size) DB_BLOB(NULL, size) /* For db_fill_room(). */
 #define DB_NULL ((DbValue){.type = SQLITE_NULL})
 #define DB_ID(value) ((value) ? DB_INT(value) : DB_NULL)
 
@@ -108,6 +109,8 @@ static inline bool db_is_null(const Rows *rows, int column)
 {
     return sqlite3_column_type(rows->statement, column) == SQLITE_NULL;
 }
+
+void db_fill_room(Db *db, const char *table, const char *column, int64_t row, GBytes *bytes);
 
 GBytes *db_copy_bytes(const Rows *rows, int column);
 

@@ -8,7 +8,8 @@ enum { HEADS_PER_STEP = 20000, BODIES_PER_STEP = 2000, BODY_BYTES_PER_STEP = 4 <
 static void empty(Store *store)
 {
     db_script(&store->index, "INSERT INTO head_words (head_words) VALUES ('delete-all');"
-                             "INSERT INTO body_words (body_words) VALUES ('delete-all')");
+                             "INSERT INTO body_words (body_words) VALUES ('delete-all');"
+                             "INSERT INTO more_words (more_words) VALUES ('delete-all')");
     db_run(&store->index, "UPDATE state SET identity = ?, last_listing = 0, last_body = 0",
            DB_INT(db_get_int(&store->news, "SELECT identity FROM main.state")));
 }
@@ -111,14 +112,23 @@ static int64_t end_of_body_step(Store *store, int64_t done)
     return end;
 }
 
+static void index_text(Db *index, const BodyText *body)
+{
+    if (body->portion == 0)
+        db_run(index, "INSERT INTO body_words (rowid, text) VALUES (?, ?)", DB_INT(body->article),
+               DB_TEXT(body->text));
+    else
+        db_run(index, "INSERT INTO more_words (rowid, text) VALUES (?, ?)",
+               DB_INT(body->article * PORTIONS_MAX + body->portion), DB_TEXT(body->text));
+}
+
 static void index_bodies(Store *store)
 {
     int64_t done = db_get_int(&store->index, "SELECT last_body FROM state");
     int64_t end = end_of_body_step(store, done);
     IndexFeed *feed = index_feed_start(store, done, end);
     for (BodyText body; index_feed_next(feed, &body); g_free(body.text))
-        db_run(&store->index, "INSERT INTO body_words (rowid, text) VALUES (?, ?)",
-               DB_INT(body.article), DB_TEXT(body.text));
+        index_text(&store->index, &body);
     db_run(&store->index, "UPDATE state SET last_body = max(last_body, ?)", DB_INT(end));
     index_feed_end(feed);
 }

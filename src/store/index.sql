@@ -14,6 +14,10 @@ CREATE VIRTUAL TABLE head_words USING fts5 (
 );
 CREATE VIRTUAL TABLE body_words USING fts5 (text, content = '', columnsize = 0, tokenize = 'news');
 
+-- FTS5 keeps all of a row's words in memory, so a huge text goes on here, a portion to a row.
+-- The row is named article * PORTIONS_MAX + portion.
+CREATE VIRTUAL TABLE more_words USING fts5 (text, content = '', columnsize = 0, tokenize = 'news');
+
 -- Fewer, larger segments: less merging while news comes in.
 INSERT INTO head_words (head_words, rank)
 VALUES ('hashsize', 4000000), ('automerge', 16), ('crisismerge', 32);

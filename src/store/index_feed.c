@@ -7,6 +7,8 @@ struct IndexFeed {
     int64_t done, end;
     bool trims_log;
     GAsyncQueue *texts; /* Of BodyText; the last has no article. */
+    GAsyncQueue *taken; /* A token for each text but the first of an article. */
+    BodyText next;
     GThread *thread;
 };
 
@@ -15,15 +17,27 @@ static void hand_over(IndexFeed *feed, BodyText text)
     g_async_queue_push(feed->texts, g_memdup2(&text, sizeof text));
 }
 
-/* SQLite's own copy is read in place, and is gone before the words of a huge one are gathered. */
-static char *text_to_search(Db *news, ArticleId article)
+/* Decoding is the quicker side, and would pile up all of a huge text. */
+static void take_portion(char *text, void *data)
 {
-    g_auto(Rows) body = db_query(news, "SELECT bytes FROM body WHERE article = ?", DB_INT(article));
+    IndexFeed *feed = data;
+    feed->next.text = text;
+    hand_over(feed, feed->next);
+    if (feed->next.portion++ > 0)
+        g_async_queue_pop(feed->taken);
+}
+
+/* SQLite's own copy is read in place. */
+static void decode_body(IndexFeed *feed, ArticleId article)
+{
+    g_auto(Rows) body =
+        db_query(&feed->store->news, "SELECT bytes FROM body WHERE article = ?", DB_INT(article));
     if (!db_next(&body))
-        return NULL;
+        return;
     const void *data = sqlite3_column_blob(body.statement, 0);
     g_autoptr(GBytes) bytes = g_bytes_new_static(data, sqlite3_column_bytes(body.statement, 0));
-    return article_search_text(bytes);
+    feed->next = (BodyText){.article = article};
+    article_search_text(bytes, take_portion, feed);
 }
 
 static void decode_bodies(IndexFeed *feed)
@@ -33,7 +47,7 @@ static void decode_bodies(IndexFeed *feed)
         db_query(news, "SELECT article FROM body WHERE id > ? AND id <= ? ORDER BY +article",
                  DB_INT(feed->done), DB_INT(feed->end));
     while (db_next(&rows))
-        hand_over(feed, (BodyText){db_int(&rows, 0), text_to_search(news, db_int(&rows, 0))});
+        decode_body(feed, db_int(&rows, 0));
     hand_over(feed, (BodyText){0});
 }
 
@@ -50,8 +64,12 @@ static void *run_feed(void *data)
 IndexFeed *index_feed_start(Store *store, int64_t done, int64_t end)
 {
     IndexFeed *feed = g_new(IndexFeed, 1);
-    *feed =
-        (IndexFeed){store, done, end, db_has_long_log(&store->index), g_async_queue_new(), NULL};
+    *feed = (IndexFeed){.store = store,
+                        .done = done,
+                        .end = end,
+                        .trims_log = db_has_long_log(&store->index),
+                        .texts = g_async_queue_new(),
+                        .taken = g_async_queue_new()};
     feed->thread = g_thread_new("decode", run_feed, feed);
     return feed;
 }
@@ -60,6 +78,8 @@ bool index_feed_next(IndexFeed *feed, BodyText *text)
 {
     g_autofree BodyText *next = g_async_queue_pop(feed->texts);
     *text = *next;
+    if (text->portion > 0)
+        g_async_queue_push(feed->taken, feed);
     return text->article != 0;
 }
 
@@ -67,5 +87,6 @@ void index_feed_end(IndexFeed *feed)
 {
     g_thread_join(feed->thread);
     g_async_queue_unref(feed->texts);
+    g_async_queue_unref(feed->taken);
     g_free(feed);
 }

@@ -213,6 +213,9 @@ void scorer_free(Scorer *scorer);
 
 /* index.c */
 
+/* Of one body's text. At 2 MiB each, no article within the limit has that many. */
+#define PORTIONS_MAX 1024
+
 /* Opens store->index, and attaches it to store->news as `words`. */
 void index_open(Store *store);
 bool index_do_chore(Store *store, bool *more, GError **error);
@@ -224,6 +227,7 @@ bool index_clear(Store *store, GError **error);
 
 typedef struct {
     ArticleId article;
+    int portion; /* From 0, and below PORTIONS_MAX. */
     char *text;
 } BodyText;
 

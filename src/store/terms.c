@@ -281,8 +281,9 @@ static void compile_words(const Term *term, Condition *condition)
     condition->sql = sql_format(
         "a.id IN (SELECT rowid FROM head_words(%Q) WHERE rowid BETWEEN window_first() AND "
         "window_last() UNION ALL SELECT article FROM body_words(%Q) w CROSS JOIN body "
-        "ON article = w.rowid WHERE w.rowid BETWEEN window_first() AND window_last())",
-        phrase, phrase);
+        "ON article = w.rowid WHERE w.rowid BETWEEN window_first() AND window_last() "
+        "UNION ALL SELECT article FROM more_words(%Q) w CROSS JOIN body ON article = w.rowid / %d)",
+        phrase, phrase, phrase, PORTIONS_MAX);
 }
 
 /* A Message-ID needs no "id:" in front. */

@@ -93,7 +93,8 @@ bool verify_index(Store *store, GPtrArray *faults, GError **error)
     if (store->index.path) {
         check_file(&store->index, faults);
         db_script(&store->index, "INSERT INTO head_words (head_words) VALUES ('integrity-check');"
-                                 "INSERT INTO body_words (body_words) VALUES ('integrity-check')");
+                                 "INSERT INTO body_words (body_words) VALUES ('integrity-check');"
+                                 "INSERT INTO more_words (more_words) VALUES ('integrity-check')");
     }
     return store_check(store, error);
 }
