@@ -43,6 +43,7 @@ libfront_a_SOURCES += \
 	ui/indicators.h \
 	ui/keys.c \
 	ui/keys.h \
+	ui/links.c \
 	ui/listing.c \
 	ui/login.c \
 	ui/login.h \
@@ -94,6 +95,7 @@ libfront_a_SOURCES += \
 	ui/thread_list.c \
 	ui/thread_list.h \
 	ui/thread_list_private.h \
+	ui/thread_trees.c \
 	ui/threads_view.c \
 	ui/threads_view.h \
 	ui/tree.c \

@@ -1,9 +1,6 @@
-/* The links and files in an article. */
-#include <string.h>
-
+/* The files in an article. */
 #include "bodies.h"
 #include "editor.h"
-#include "go_to.h"
 #include "handlers.h"
 #include "menu.h"
 #include "tidings/attachment.h"
@@ -31,42 +28,6 @@ static void unpacking_clear(void *data)
 static void unpacking_release(void *unpacking)
 {
     g_rc_box_release_full(unpacking, unpacking_clear);
-}
-
-static void open_link(Reader *reader, int index, void *links)
-{
-    const char *url = g_array_index((GArray *)links, Link, index).url;
-    g_autoptr(GError) error = NULL;
-    if (url_is_link(url))
-        go_to_text(reader, url, NULL);
-    else
-        browser_run(reader, url, &error);
-    reader_check(reader, error);
-}
-
-static int compare_links(const void *left, const void *right, void *head_length)
-{
-    gsize head = GPOINTER_TO_SIZE(head_length);
-    return (((const Link *)left)->start < head) - (((const Link *)right)->start < head);
-}
-
-void act_links(Reader *reader)
-{
-    const Reading *reading = &threads_view(reader)->reading;
-    g_autoptr(GArray) links = links_find(reading->article ? reading->pager.page : "");
-    if (links->len == 0) {
-        reader_say(reader, "%s", _("This article has no links."));
-        return;
-    }
-    /* Those of the body first: the headers' addresses are seldom what is wanted. */
-    const char *body = strstr(reading->pager.page, "\n\n");
-    g_array_sort_with_data(links, compare_links,
-                           GSIZE_TO_POINTER(body ? body - reading->pager.page : 0));
-    Menu *menu =
-        menu_new(_("Links"), NULL, open_link, g_array_ref(links), (GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < links->len; i++)
-        menu_add(menu, 0, "%s", g_array_index(links, Link, i).url);
-    menu_show(reader, menu);
 }
 
 static void show_as_text(Reader *reader, const Attachment *file)

@@ -50,12 +50,29 @@ GArray *threads_view_take_targets(ThreadsView *view)
     return targets;
 }
 
-static void set_marks(ThreadsView *view, GArray *articles, Mark mark, bool value)
+static void keep_rows(ThreadsView *view, const GArray *articles)
 {
     for (guint i = 0; i < articles->len; i++)
         thread_list_keep(view->list, g_array_index(articles, ArticleId, i));
-    bool out_of_sight = view->reading.id && view->view.reader->choices.zoomed;
-    marks_set(view->view.reader, articles, mark, value, articles->len > 1 || out_of_sight);
+}
+
+static bool hides_list(const ThreadsView *view)
+{
+    return view->reading.id && view->view.reader->choices.zoomed;
+}
+
+static void set_read_marks(ThreadsView *view, GArray *articles, bool read)
+{
+    keep_rows(view, articles);
+    marks_set(view->view.reader, articles, MARK_READ, read, articles->len > 1 || hides_list(view));
+}
+
+static void toggle_marks(ThreadsView *view, GArray *articles, Mark mark)
+{
+    if (!articles || articles->len == 0)
+        return;
+    keep_rows(view, articles);
+    marks_toggle(view->view.reader, articles, mark, hides_list(view));
 }
 
 /* With no article open, the cursor moves on, so that the key can be pressed again. */
@@ -65,37 +82,16 @@ static void move_on(ThreadsView *view)
         thread_list_step(view->list, 1);
 }
 
-/* Marks what has no body yet; if all of that is marked already, unmarks it. */
-static void toggle_wanted(ThreadsView *view, const GArray *articles)
-{
-    Reader *reader = view->view.reader;
-    g_autoptr(GArray) lacking = g_array_new(FALSE, FALSE, sizeof(ArticleId));
-    bool all_marked = true;
-    for (guint i = 0; i < articles->len; i++) {
-        ArticleId article = g_array_index(articles, ArticleId, i);
-        ArticleState state = store_article_status(reader->store, article).state;
-        if (state == STATE_FETCHED)
-            continue;
-        g_array_append_val(lacking, article);
-        all_marked &= state == STATE_MARKED;
-    }
-    if (lacking->len > 0)
-        set_marks(view, lacking, MARK_WANTED, !all_marked);
-    else if (articles->len > 0)
-        reader_say(reader, "%s", _("That is fetched already."));
-}
-
 void act_mark(Reader *reader)
 {
     g_autoptr(GArray) targets = threads_view_take_targets(threads_view(reader));
-    if (targets)
-        toggle_wanted(threads_view(reader), targets);
+    toggle_marks(threads_view(reader), targets, MARK_WANTED);
 }
 
 void act_mark_thread(Reader *reader)
 {
     g_autoptr(GArray) members = thread_members(threads_view(reader), false);
-    toggle_wanted(threads_view(reader), members);
+    toggle_marks(threads_view(reader), members, MARK_WANTED);
 }
 
 static void set_read(ThreadsView *view, bool read)
@@ -104,7 +100,7 @@ static void set_read(ThreadsView *view, bool read)
     g_autoptr(GArray) targets = threads_view_take_targets(view);
     if (!targets)
         return;
-    set_marks(view, targets, MARK_READ, read);
+    set_read_marks(view, targets, read);
     if (!tagged)
         move_on(view);
 }
@@ -124,7 +120,7 @@ void act_mark_thread_read(Reader *reader)
     ThreadsView *view = threads_view(reader);
     g_autoptr(GArray) unread = thread_members(view, true);
     if (unread->len > 0)
-        set_marks(view, unread, MARK_READ, true);
+        set_read_marks(view, unread, true);
     Place place = view->list->cursor;
     if (thread_list_seek_thread(view->list, &place, 1)) {
         reading_close(view);
@@ -135,12 +131,7 @@ void act_mark_thread_read(Reader *reader)
 void act_star(Reader *reader)
 {
     g_autoptr(GArray) targets = threads_view_take_targets(threads_view(reader));
-    bool all_starred = true;
-    for (guint i = 0; targets && all_starred && i < targets->len; i++)
-        all_starred =
-            store_article_status(reader->store, g_array_index(targets, ArticleId, i)).starred;
-    if (targets)
-        set_marks(threads_view(reader), targets, MARK_STARRED, !all_starred);
+    toggle_marks(threads_view(reader), targets, MARK_STARRED);
 }
 
 void act_tag(Reader *reader)

@@ -14,6 +14,7 @@ typedef struct {
     bool with_hidden;
     Mark mark;
     bool value;
+    bool is_few, announces;
     MarkChange *change;
 } Marking;
 
@@ -44,6 +45,25 @@ static bool make_change(Store *store, void *data, GError **error)
     return marking->change != NULL;
 }
 
+static bool toggle(Store *store, void *data, GError **error)
+{
+    Marking *marking = data;
+    g_autoptr(GArray) given = marking->articles;
+    marking->articles = g_array_new(FALSE, FALSE, sizeof(ArticleId));
+    marking->value = false;
+    store_hold(store);
+    for (guint i = 0; i < given->len; i++) {
+        ArticleId article = g_array_index(given, ArticleId, i);
+        ArticleStatus status = store_article_status(store, article);
+        if (marking->mark == MARK_WANTED && status.state == STATE_FETCHED)
+            continue;
+        g_array_append_val(marking->articles, article);
+        marking->value |= marking->mark == MARK_WANTED ? status.state != STATE_MARKED : !status.starred;
+    }
+    store_release(store);
+    return make_change(store, marking, error);
+}
+
 static bool take_back(Store *store, void *data, GError **error)
 {
     Marking *marking = data;
@@ -58,7 +78,7 @@ static void show_change(Reader *reader, G_GNUC_UNUSED void *data)
 
 static void carry_out(Reader *reader, const ErrandKind *kind, Marking *marking)
 {
-    if (marking->articles && marking->articles->len <= FEW_ARTICLES)
+    if (marking->is_few)
         errand_run_here(reader, kind, g_rc_box_acquire(marking));
     else
         errand_start(reader, kind, g_rc_box_acquire(marking), NULL);
@@ -71,15 +91,17 @@ static bool undo_marking(Reader *reader, void *marking, G_GNUC_UNUSED GError **e
     return true;
 }
 
-static void start_marking(Reader *reader, Marking *plan, const char *what)
+static void start_marking(Reader *reader, const ErrandKind *kind, Marking *plan, const char *what)
 {
-    static const ErrandKind kind = {LANE_WRITING, make_change, show_change, marking_release};
     Marking *marking = g_rc_box_dup(sizeof *plan, plan);
+    marking->is_few = plan->articles && plan->articles->len <= FEW_ARTICLES;
     undo_push(reader, what, undo_marking, marking, marking_release);
-    carry_out(reader, &kind, marking);
+    carry_out(reader, kind, marking);
 }
 
-static const char *describe(Mark mark, bool value, guint count)
+static const ErrandKind SETTING = {LANE_WRITING, make_change, show_change, marking_release};
+
+static const char *wording(Mark mark, bool value, guint count)
 {
     if (mark == MARK_READ)
         return value ? ngettext("Marked %s article as read.", "Marked %s articles as read.", count)
@@ -93,20 +115,45 @@ static const char *describe(Mark mark, bool value, guint count)
                  : ngettext("Unstarred %s article.", "Unstarred %s articles.", count);
 }
 
+static char *describe(const Marking *marking)
+{
+    guint count = marking->articles->len;
+    return g_strdup_printf(wording(marking->mark, marking->value, count), digits(count).text);
+}
+
 void marks_set(Reader *reader, GArray *articles, Mark mark, bool value, bool announce)
 {
-    g_autofree char *what =
-        g_strdup_printf(describe(mark, value, articles->len), digits(articles->len).text);
+    Marking plan = {.articles = g_array_ref(articles), .mark = mark, .value = value};
+    g_autofree char *what = describe(&plan);
     if (announce)
         reader_say(reader, "%s", what);
-    start_marking(
-        reader, &(Marking){.articles = g_array_ref(articles), .mark = mark, .value = value}, what);
+    start_marking(reader, &SETTING, &plan, what);
+}
+
+static void show_toggle(Reader *reader, void *data)
+{
+    const Marking *marking = data;
+    g_autofree char *what = marking->articles->len > 0 ? describe(marking) : NULL;
+    undo_revise(reader, marking, what);
+    if (!what)
+        reader_say(reader, "%s", _("That is fetched already."));
+    else if (marking->announces || marking->articles->len > 1)
+        reader_say(reader, "%s", what);
+    show_change(reader, data);
+}
+
+void marks_toggle(Reader *reader, GArray *articles, Mark mark, bool announce)
+{
+    static const ErrandKind kind = {LANE_WRITING, toggle, show_toggle, marking_release};
+    Marking plan = {.articles = g_array_ref(articles), .mark = mark, .value = true, .announces = announce};
+    g_autofree char *what = describe(&plan);
+    start_marking(reader, &kind, &plan, what);
 }
 
 void marks_catch_up(Reader *reader, const Scope *scope, const char *name)
 {
     g_autofree char *what = g_strdup_printf(_("Caught up %s."), name);
-    start_marking(reader,
+    start_marking(reader, &SETTING,
                   &(Marking){.group = g_strdup(scope->group),
                              .query = scope->query ? query_ref(scope->query) : NULL,
                              .with_hidden = scope->with_hidden,

@@ -11,28 +11,31 @@ enum { UNREAD_CANDIDATES = 50 };
 typedef struct {
     ThreadsView *view;
     Selection selection;
-    GArray *entries;
+    GArray *articles;
 } UnreadSearch;
+
+static bool add_unread(Store *store, UnreadSearch *search, ArticleId entry, GError **error)
+{
+    if (search->selection.options.unthreaded)
+        return g_array_append_val(search->articles, entry);
+    Scope scope = selection_scope(&search->selection);
+    g_autoptr(GArray) nodes = store_load_thread(store, entry, &scope, error);
+    for (guint i = 0; nodes && i < nodes->len; i++) {
+        const ThreadNode *node = &g_array_index(nodes, ThreadNode, i);
+        if (node->in_scope && is_to_be_read(node->status))
+            g_array_append_val(search->articles, node->id);
+    }
+    return nodes;
+}
 
 static bool list_unread(Store *store, void *data, GError **error)
 {
     UnreadSearch *search = data;
-    search->entries = selection_list(&search->selection, store, error);
-    return search->entries != NULL;
-}
-
-static ArticleId first_unread(Store *store, const Selection *selection, ArticleId entry)
-{
-    if (selection->options.unthreaded)
-        return is_to_be_read(store_article_status(store, entry)) ? entry : 0;
-    Scope scope = selection_scope(selection);
-    g_autoptr(GArray) nodes = store_load_thread(store, entry, &scope, NULL);
-    for (guint i = 0; nodes && i < nodes->len; i++) {
-        const ThreadNode *node = &g_array_index(nodes, ThreadNode, i);
-        if (node->in_scope && is_to_be_read(node->status))
-            return node->id;
-    }
-    return 0;
+    g_autoptr(GArray) entries = selection_list(&search->selection, store, error);
+    for (guint i = 0; entries && i < entries->len; i++)
+        if (!add_unread(store, search, g_array_index(entries, ListEntry, i).id, error))
+            return false;
+    return entries;
 }
 
 static void open_first_unread(Reader *reader, void *data)
@@ -41,10 +44,11 @@ static void open_first_unread(Reader *reader, void *data)
     ThreadsView *view = search->view;
     if (reader->prompt || reader->menu)
         return;
-    for (guint i = 0; i < search->entries->len; i++) {
-        ArticleId article = first_unread(reader->store, &search->selection,
-                                         g_array_index(search->entries, ListEntry, i).id);
-        if (article && article != view->reading.id) {
+    for (guint i = 0; i < search->articles->len; i++) {
+        ArticleId article = g_array_index(search->articles, ArticleId, i);
+        /* Only the screen's handle knows of the latest marks. */
+        if (article != view->reading.id &&
+            is_to_be_read(store_article_status(reader->store, article))) {
             thread_list_reveal(view->list, article);
             reading_open(view);
             return;
@@ -58,7 +62,7 @@ static void unread_search_free(void *data)
 {
     UnreadSearch *search = data;
     selection_clear(&search->selection);
-    g_clear_pointer(&search->entries, g_array_unref);
+    g_array_unref(search->articles);
     g_free(search);
 }
 
@@ -69,20 +73,17 @@ static void ask_for_unread(ThreadsView *view)
                                     unread_search_free};
     UnreadSearch *search = g_new0(UnreadSearch, 1);
     search->view = view;
+    search->articles = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     selection_copy(&search->selection, &view->list->selection);
     search->selection.with_read = false;
     search->selection.options.limit = UNREAD_CANDIDATES;
-    if (selection_is_quick(&search->selection)) {
-        errand_run_here(view->view.reader, &kind, search);
-        return;
-    }
     errand_start(view->view.reader, &kind, search, &view->errand);
     errand_hold_keys(view->errand);
 }
 
 static bool open_unread(ThreadsView *view, Place from, int direction)
 {
-    if (!view->list->current || !thread_list_seek_unread(view->list, &from, direction))
+    if (!view->list->current || !thread_list_seek_unread(view->list, &from, direction, REACH_ANY))
         return false;
     thread_list_select(view->list, from);
     reading_open(view);
@@ -133,7 +134,7 @@ void act_previous_unread(Reader *reader)
 /* Opening a missing article asks every server for it, which is not for a passing key to do. */
 static bool seek_article(ThreadsView *view, Place *place, int direction)
 {
-    while (thread_list_walk(view->list, place, direction) > 0) {
+    while (thread_list_walk(view->list, place, direction, REACH_ANY) > 0) {
         if (!view->reading.id || !thread_list_is_placeholder(view->list, *place))
             return true;
     }
@@ -173,20 +174,10 @@ void act_previous_thread(Reader *reader)
     move_by(reader, true, -1);
 }
 
-static ArticleId find_parent(ThreadsView *view)
-{
-    ThreadList *list = view->list;
-    if (!list->selection.options.unthreaded)
-        return tree_parent(thread_list_tree(list, list->cursor.entry)->nodes, list->current);
-    g_autoptr(GArray) nodes =
-        store_load_thread(list->reader->store, list->current, &(Scope){0}, NULL);
-    return nodes ? tree_parent(nodes, list->current) : 0;
-}
-
 void act_parent(Reader *reader)
 {
     ThreadsView *view = threads_view(reader);
-    ArticleId parent = view->list->current ? find_parent(view) : 0;
+    ArticleId parent = store_parent_of(reader->store, view->list->current);
     if (!parent) {
         reader_say(reader, "%s", _("This article answers no other."));
         return;

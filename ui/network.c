@@ -209,9 +209,10 @@ void act_fetch_marked(Reader *reader)
 
 void act_cancel(Reader *reader)
 {
-    if (reader->wants_frame) {
-        view_step(reader_view(reader), 0);
-    } else if (network_is_busy(reader)) {
+    View *view = reader_view(reader);
+    if (view->ops->stop && view->ops->stop(view))
+        return;
+    if (network_is_busy(reader)) {
         sync_cancel(reader->sync, 0);
         reader_say(reader, "%s", _("Cancelled. What had arrived is kept."));
     } else {

@@ -11,60 +11,84 @@ enum {
     JUMP_TIME = 3 * G_TIME_SPAN_MILLISECOND
 };
 
-/* Ends a jump or a search that is being done in slices. */
-static void stop_seeking(Pager *pager)
+bool pager_stop(Pager *pager)
 {
+    bool was_busy = pager->rows_to_go || pager->search;
     pager->rows_to_go = pager->rows_after = 0;
     pager->search = NOT_SEARCHING;
+    return was_busy;
+}
+
+static void drop_page(Pager *pager)
+{
+    g_clear_pointer(&pager->layout, layout_free);
+    g_clear_pointer(&pager->successor, layout_free);
+    g_clear_pointer(&pager->owner, g_bytes_unref);
+    pager->page = NULL;
 }
 
 void pager_show(Pager *pager, char *page, LayoutFlags flags)
 {
     /* A search that was asked for while the first page was on its way still stands. */
     if (pager->page)
-        stop_seeking(pager);
-    g_clear_pointer(&pager->layout, layout_free);
-    g_free(pager->page);
+        pager_stop(pager);
+    drop_page(pager);
     pager->page = page;
     pager->length = strlen(page);
+    pager->owner = g_bytes_new_take(page, pager->length + 1);
     pager->flags = flags;
-    pager->top_offset = pager->top = pager->next_match = 0;
-}
-
-static void drop_layout(Pager *pager)
-{
-    const LayoutLine *line = pager->layout ? layout_line(pager->layout, pager->top) : NULL;
-    if (line)
-        pager->top_offset = line->offset;
-    g_clear_pointer(&pager->layout, layout_free);
+    pager->layout_width = 0;
+    pager->top = pager->next_match = 0;
 }
 
 void pager_set_flags(Pager *pager, LayoutFlags flags)
 {
-    drop_layout(pager);
     pager->flags = flags;
+    pager->layout_width = 0;
 }
 
 void pager_clear(Pager *pager)
 {
-    g_clear_pointer(&pager->layout, layout_free);
-    g_clear_pointer(&pager->page, g_free);
+    drop_page(pager);
     g_clear_pointer(&pager->words, g_free);
-    stop_seeking(pager);
+    pager_stop(pager);
 }
 
 static Layout *current_layout(Pager *pager)
 {
     int width = MAX(pager->wrap ? MIN(pager->wrap, pager->area.width) : pager->area.width, 2);
-    if (width != pager->layout_width)
-        drop_layout(pager);
-    if (!pager->layout) {
-        pager->layout = layout_new(pager->page, width, pager->flags);
+    if (width != pager->layout_width) {
+        layout_free(pager->successor);
+        *(pager->layout ? &pager->successor : &pager->layout) =
+            layout_new(pager->page, (gssize)pager->length, width, pager->flags);
         pager->layout_width = width;
         layout_highlight(pager->layout, pager->words);
-        pager->top = pager->top_offset ? layout_row_at(pager->layout, pager->top_offset) : 0;
     }
     return pager->layout;
+}
+
+static gsize offset_of_row(const Pager *pager, guint row)
+{
+    const LayoutLine *line = layout_line(pager->layout, row);
+    return line ? line->offset : pager->length;
+}
+
+/* Far into a huge page this takes many frames, in which the old rows stay in use. */
+static void renew_layout(Pager *pager)
+{
+    current_layout(pager);
+    if (!pager->successor)
+        return;
+    gsize top = offset_of_row(pager, pager->top), match = offset_of_row(pager, pager->next_match);
+    int64_t deadline = g_get_monotonic_time() + JUMP_TIME;
+    while (!layout_reach(pager->successor, MAX(top, match), JUMP_STRIDE))
+        if (g_get_monotonic_time() > deadline)
+            return;
+    layout_free(pager->layout);
+    pager->layout = g_steal_pointer(&pager->successor);
+    layout_highlight(pager->layout, pager->words);
+    pager->top = layout_row_at(pager->layout, top);
+    pager->next_match = layout_row_at(pager->layout, match) + (match == pager->length);
 }
 
 static Style style_of(const LayoutLine *line, const Span *span)
@@ -120,8 +144,8 @@ static void jump(Pager *pager, int rows)
 
 void pager_step(Pager *pager, int rows)
 {
-    if (!rows || ABS(rows) == ALL_THE_WAY || pager->search)
-        stop_seeking(pager);
+    if (ABS(rows) == ALL_THE_WAY || pager->search)
+        pager_stop(pager);
     if (pager->rows_to_go)
         pager->rows_after += rows;
     else
@@ -148,28 +172,45 @@ static void pass_end(Reader *reader, Pager *pager)
         reader_warn(reader, _("\"%s\" is not in this text."), words);
 }
 
+static void search_a_stride(Reader *reader, Pager *pager)
+{
+    if (layout_search(pager->layout, &pager->next_match, JUMP_STRIDE))
+        show_match(reader, pager);
+    else if (!layout_line(pager->layout, pager->next_match))
+        pass_end(reader, pager);
+}
+
+static void skip_a_stride(Pager *pager)
+{
+    if (layout_skip_quote(pager->layout, &pager->next_match, &pager->past_quote, JUMP_STRIDE))
+        pager->top = pager->next_match;
+    else if (layout_line(pager->layout, pager->next_match))
+        return;
+    pager->next_match = pager->top;
+    pager->search = NOT_SEARCHING;
+}
+
 static void search_on(Reader *reader, Pager *pager)
 {
     int64_t deadline = g_get_monotonic_time() + JUMP_TIME;
-    Layout *layout = current_layout(pager);
-    while (pager->search) {
-        if (layout_search(layout, &pager->next_match, JUMP_STRIDE))
-            show_match(reader, pager);
-        else if (!layout_line(layout, pager->next_match))
-            pass_end(reader, pager);
-        else if (g_get_monotonic_time() > deadline)
-            break;
-    }
+    current_layout(pager);
+    do {
+        if (pager->search == SKIPPING_QUOTE)
+            skip_a_stride(pager);
+        else if (pager->search)
+            search_a_stride(reader, pager);
+    } while (pager->search && g_get_monotonic_time() < deadline);
 }
 
 void pager_draw(Reader *reader, Pager *pager, Area area)
 {
     pager->area = area;
+    renew_layout(pager);
     if (pager->rows_to_go)
         jump(pager, pager->rows_to_go);
-    reader->wants_frame |= pager->rows_to_go || pager->search;
+    reader->wants_frame |= pager->rows_to_go || pager->search || pager->successor;
     search_on(reader, pager);
-    Layout *layout = current_layout(pager);
+    Layout *layout = pager->layout;
     const LayoutLine *line = NULL;
     for (int row = 0; row < area.height && (line = layout_line(layout, pager->top + row)); row++) {
         Pen pen = pen_for_row(area, row, false);
@@ -180,12 +221,13 @@ void pager_draw(Reader *reader, Pager *pager, Area area)
     }
 }
 
-void pager_skip_quote(Pager *pager)
+void pager_skip_quote(Reader *reader, Pager *pager)
 {
-    Layout *layout = current_layout(pager);
-    guint row = layout_skip_quote(layout, pager->top);
-    if (layout_line(layout, row))
-        pager->top = row;
+    pager_stop(pager);
+    pager->search = SKIPPING_QUOTE;
+    pager->past_quote = false;
+    pager->next_match = pager->top;
+    search_on(reader, pager);
 }
 
 static const LayoutLine *first_line_below(Pager *pager)
@@ -245,7 +287,7 @@ void pager_search_again(Reader *reader, Pager *pager)
         pager_search(reader, pager);
         return;
     }
-    stop_seeking(pager);
+    pager_stop(pager);
     pager->search = SEARCHING_ON;
     reader_say(reader, "%s", _("Searching"));
     if (pager->page)

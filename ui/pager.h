@@ -6,19 +6,22 @@
 
 /* It starts zeroed. */
 typedef struct {
-    char *page;
+    GBytes *owner; /* Of `page`, so that a worker may share it. */
+    const char *page;
     gsize length;
     LayoutFlags flags;
     int wrap; /* The widest that a row may be; 0 for no bound. */
     Layout *layout;
-    int layout_width;
+    Layout *successor; /* For a new width or new flags; it takes over once it has reached `top`. */
+    int layout_width;  /* Of the newer one. */
     guint top;
-    gsize top_offset; /* Stands in for `top` while there is no layout. */
     int rows_to_go;   /* Of a jump that is too far to lay out for one frame. */
     int rows_after;   /* The steps that were asked for meanwhile. */
     char *words;      /* Highlighted. */
     guint next_match; /* The row from which to search on. */
-    enum { NOT_SEARCHING, SEARCHING_ON, SEARCHING_FROM_TOP } search; /* Like a jump, in slices. */
+    /* Like a jump, these are done in slices. */
+    enum { NOT_SEARCHING, SEARCHING_ON, SEARCHING_FROM_TOP, SKIPPING_QUOTE } search;
+    bool past_quote;
     Area area;
 } Pager;
 
@@ -31,9 +34,12 @@ void pager_set_flags(Pager *pager, LayoutFlags flags);
 void pager_clear(Pager *pager);
 void pager_draw(Reader *reader, Pager *pager, Area area);
 
-/* These need a page that has been drawn. A step of 0 stops a jump or a search. */
+/* Ends a jump or a search that is under way; false if there is none. */
+bool pager_stop(Pager *pager);
+
+/* These need a page that has been drawn. */
 void pager_step(Pager *pager, int rows);
-void pager_skip_quote(Pager *pager);
+void pager_skip_quote(Reader *reader, Pager *pager);
 bool pager_is_at_end(Pager *pager);
 int pager_percent(Pager *pager);
 

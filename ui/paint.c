@@ -89,7 +89,7 @@ void pen_text_matching(Pen *pen, Style style, const char *text, const char *word
     if (!words)
         return;
     g_autofree char *fitted = fit(&start, text);
-    g_autoptr(Layout) layout = layout_new(fitted, pen_room(&start), LAYOUT_DEFAULT);
+    g_autoptr(Layout) layout = layout_new(fitted, -1, pen_room(&start), LAYOUT_DEFAULT);
     layout_highlight(layout, words);
     const LayoutLine *line = layout_line(layout, 0);
     for (guint i = 0; line && i < line->span_count; i++) {
@@ -132,7 +132,7 @@ GPtrArray *wrap_text(const char *text, int width)
 {
     GPtrArray *rows = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *safe = text_defuse_block(text, -1);
-    g_autoptr(Layout) layout = layout_new(safe, MAX(width, 2), LAYOUT_DEFAULT);
+    g_autoptr(Layout) layout = layout_new(safe, -1, MAX(width, 2), LAYOUT_DEFAULT);
     for (const LayoutLine *line; (line = layout_line(layout, rows->len));)
         g_ptr_array_add(rows, g_strdup(line->text));
     return rows;

@@ -50,7 +50,7 @@ static void read_ahead(ThreadsView *view)
     g_autoptr(GArray) next = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     Place place = view->list->cursor;
     while (next->len < config_number(reader->config, SETTING_READ_AHEAD) &&
-           thread_list_seek_unread(view->list, &place, 1))
+           thread_list_seek_unread(view->list, &place, 1, REACH_READY))
         g_array_append_val(next,
                            tree_row(thread_list_tree(view->list, place.entry), place.row)->id);
     if (next->len > 0)
@@ -68,6 +68,7 @@ void reading_close(ThreadsView *view)
     else
         network_abandon(view->view.reader, &reading->job);
     errand_cancel(&reading->rendering);
+    errand_cancel(&reading->finding_links);
     view->last_seen = reading->id;
     g_clear_pointer(&reading->bytes, g_bytes_unref);
     g_clear_pointer(&reading->article, article_free);
@@ -85,7 +86,7 @@ static Place place_to_read(ThreadList *list)
         return place;
     const Tree *tree = thread_list_tree(list, place.entry);
     Place first = {place.entry, tree_first_listed(tree, 0)};
-    if (tree->totals.unread > 0 && thread_list_seek_unread(list, &unread, 1) &&
+    if (tree->totals.unread > 0 && thread_list_seek_unread(list, &unread, 1, REACH_READY) &&
         unread.entry == place.entry)
         return unread;
     return first;
@@ -202,7 +203,7 @@ void act_fold_quotes(Reader *reader)
 void act_skip_quote(Reader *reader)
 {
     if (threads_view(reader)->reading.article)
-        pager_skip_quote(&threads_view(reader)->reading.pager);
+        pager_skip_quote(reader, &threads_view(reader)->reading.pager);
 }
 
 void act_zoom(Reader *reader)

@@ -3,8 +3,6 @@
 #include "threads_view.h"
 #include "workers.h"
 
-enum { QUICK_BYTES = 512 * 1024 };
-
 typedef struct {
     ThreadsView *view;
     ArticleId id;
@@ -91,7 +89,7 @@ void reading_render(ThreadsView *view, guint top)
     errand_cancel(&reading->rendering);
     self->size = reading->bytes ? (int64_t)g_bytes_get_size(reading->bytes)
                                 : store_body_size(reader->store, reading->id);
-    if (self->size <= QUICK_BYTES)
+    if (self->size <= QUICK_ARTICLE_BYTES)
         errand_run_here(reader, &kind, self);
     else
         errand_start(reader, &kind, self, &reading->rendering);

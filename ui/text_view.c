@@ -27,6 +27,11 @@ static void step(View *view, int rows)
     pager_step(pager_of(view), rows);
 }
 
+static bool stop(View *view)
+{
+    return pager_stop(pager_of(view));
+}
+
 static void search(View *view)
 {
     pager_search(view->reader, pager_of(view));
@@ -42,6 +47,7 @@ void text_view_open(Reader *reader, const char *title, const char *text)
     static const ViewOps ops = {.draw = draw,
                                 .free = release,
                                 .step = step,
+                                .stop = stop,
                                 .search = search,
                                 .search_again = search_again};
     static const Hint hints[] = {{"back", N_("back")}, {"search", N_("find")}, {0}};

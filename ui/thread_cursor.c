@@ -1,13 +1,6 @@
-/* The moving half of thread_list.h. */
+/* The cursor of thread_list.h. */
 #include "thread_list_private.h"
-
-/* One key loads no more threads than this in looking for a row. */
-enum { LONGEST_LOOK = 100 };
-
-static bool has_entry(const ThreadList *list, int entry)
-{
-    return entry >= 0 && entry < (int)list->entries->len;
-}
+#include "workers.h"
 
 bool thread_list_is_folded(ThreadList *list, int entry)
 {
@@ -36,12 +29,20 @@ static void set_folded(ThreadList *list, int entry, bool folded)
         g_hash_table_add(list->fold_exceptions, key);
 }
 
+static bool reaches(ThreadList *list, int entry, Reach reach)
+{
+    return thread_list_has_entry(list, entry) &&
+           (reach == REACH_ANY || thread_list_is_ready(list, entry));
+}
+
 /* To the top of the next thread that has rows. */
-static bool skip_thread(ThreadList *list, Place *place, int direction)
+static bool skip_thread(ThreadList *list, Place *place, int direction, Reach reach)
 {
     for (int look = 1; look <= LONGEST_LOOK; look++) {
         int entry = place->entry + look * direction;
-        if (has_entry(list, entry) && shown_rows(list, entry) > 0) {
+        if (!reaches(list, entry, reach))
+            break;
+        if (shown_rows(list, entry) > 0) {
             *place = (Place){entry, 0};
             return true;
         }
@@ -49,14 +50,14 @@ static bool skip_thread(ThreadList *list, Place *place, int direction)
     return false;
 }
 
-int thread_list_walk(ThreadList *list, Place *place, int rows)
+int thread_list_walk(ThreadList *list, Place *place, int rows, Reach reach)
 {
     int direction = rows < 0 ? -1 : 1, walked = 0;
-    for (; walked < ABS(rows) && has_entry(list, place->entry); walked++) {
+    for (; walked < ABS(rows) && thread_list_has_entry(list, place->entry); walked++) {
         int row = place->row + direction;
         if (row >= 0 && row < shown_rows(list, place->entry))
             place->row = row;
-        else if (!skip_thread(list, place, direction))
+        else if (!skip_thread(list, place, direction, reach))
             break;
         else if (direction < 0)
             place->row = shown_rows(list, place->entry) - 1;
@@ -72,11 +73,11 @@ static bool row_is_to_be_read(const ThreadList *list, const TreeRow *row)
     return is_to_be_read(store_article_status(list->reader->store, row->id));
 }
 
-bool thread_list_seek_unread(ThreadList *list, Place *place, int direction)
+bool thread_list_seek_unread(ThreadList *list, Place *place, int direction, Reach reach)
 {
     for (int look = 0; look <= LONGEST_LOOK; look++) {
         int entry = place->entry + look * direction;
-        if (!has_entry(list, entry))
+        if (!reaches(list, entry, reach))
             break;
         const Tree *tree = thread_list_tree(list, entry);
         int count = (int)tree->rows->len, edge = direction > 0 ? 0 : count - 1;
@@ -115,7 +116,7 @@ static int distance_to(ThreadList *list, Place place, int most)
     int direction = place.entry != from.entry ? place.entry - from.entry : place.row - from.row;
     int step = direction < 0 ? -1 : 1, distance = 0;
     while (ABS(distance) < most && (from.entry != place.entry || from.row != place.row) &&
-           thread_list_walk(list, &from, step))
+           thread_list_walk(list, &from, step, REACH_READY))
         distance += step;
     return distance;
 }
@@ -135,7 +136,7 @@ void thread_list_select(ThreadList *list, Place place)
 
 bool thread_list_seek_thread(ThreadList *list, Place *place, int direction)
 {
-    if (!skip_thread(list, place, direction))
+    if (!skip_thread(list, place, direction, REACH_ANY))
         return false;
     const Tree *tree = thread_list_tree(list, place->entry);
     int last = shown_rows(list, place->entry) - 1;
@@ -162,7 +163,7 @@ void thread_list_step(ThreadList *list, int rows)
     Place place = list->cursor;
     if (ABS(rows) < ALL_THE_WAY) {
         int offset = list->offset, height = reader_view(list->reader)->scroll.area.height;
-        thread_list_walk(list, &place, rows);
+        thread_list_walk(list, &place, rows, REACH_ANY);
         thread_list_select(list, place);
         if (ABS(rows) >= height - 1)
             list->offset = offset;
@@ -178,7 +179,8 @@ void thread_list_step(ThreadList *list, int rows)
 static int entry_of(ThreadList *list, ArticleId article)
 {
     ArticleId id = selection_entry_id(&list->selection, list->reader->store, article);
-    if (has_entry(list, list->cursor.entry) && thread_list_entry_id(list, list->cursor.entry) == id)
+    if (thread_list_has_entry(list, list->cursor.entry) &&
+        thread_list_entry_id(list, list->cursor.entry) == id)
         return list->cursor.entry;
     int entry = entries_find(list->entries, id);
     if (entry >= 0)
@@ -200,7 +202,7 @@ static bool find_cursor(ThreadList *list, Place *place)
     if (place->row >= 0)
         return true;
     place->row = list->cursor.row;
-    return place->row < shown_rows(list, place->entry) || skip_thread(list, place, 1) ||
+    return place->row < shown_rows(list, place->entry) || skip_thread(list, place, 1, REACH_ANY) ||
            find_edge(list, true, place);
 }
 
@@ -209,7 +211,12 @@ void thread_list_place_cursor(ThreadList *list, bool final)
     Place place;
     bool at_end = list->seeking == TO_END && final && list->complete;
     bool at_top = !list->current || list->seeking == TO_TOP;
-    if (!(at_end || at_top ? find_edge(list, at_end, &place) : find_cursor(list, &place))) {
+    list->awaits_top =
+        at_top && !at_end && list->entries->len > 0 && !thread_list_is_ready(list, 0);
+    if (list->awaits_top)
+        errand_hold_keys(list->tree_loading);
+    if (list->awaits_top ||
+        !(at_end || at_top ? find_edge(list, at_end, &place) : find_cursor(list, &place))) {
         list->current = 0;
         list->cursor = (Place){0, 0};
         return;
@@ -222,7 +229,7 @@ void thread_list_place_cursor(ThreadList *list, bool final)
     } else if (list->top_in_view) {
         int height = reader_view(list->reader)->scroll.area.height;
         Place top = place;
-        int above = thread_list_walk(list, &top, -height);
+        int above = thread_list_walk(list, &top, -height, REACH_READY);
         list->offset = above < height ? above : list->offset;
     }
     put_cursor(list, place);
@@ -266,9 +273,9 @@ Place thread_list_top(ThreadList *list, int height)
     int lowest = MAX(height - 1 - MIN(height / 4, 2), 0);
     int offset = CLAMP(list->offset, 0, lowest);
     Place bottom = list->cursor, top = list->cursor;
-    int below = thread_list_walk(list, &bottom, MAX(height - 1 - offset, 0));
-    list->offset = thread_list_walk(list, &top, -MAX(height - 1 - below, 0));
+    int below = thread_list_walk(list, &bottom, MAX(height - 1 - offset, 0), REACH_READY);
+    list->offset = thread_list_walk(list, &top, -MAX(height - 1 - below, 0), REACH_READY);
     Place above = top;
-    list->top_in_view = thread_list_walk(list, &above, -1) == 0;
+    list->top_in_view = thread_list_walk(list, &above, -1, REACH_READY) == 0;
     return top;
 }

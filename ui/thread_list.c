@@ -1,4 +1,4 @@
-/* The loading half of thread_list.h; thread_cursor.c has the moving. */
+/* The entries of thread_list.h. thread_trees.c has their rows, and thread_cursor.c the moving. */
 #include "thread_list_private.h"
 #include "workers.h"
 
@@ -6,9 +6,6 @@ enum {
     FIRST_LIMIT = 256,
     FIRST_SLOW_LIMIT = 2048,
     LIMIT_GROWTH = 4,
-    BIG_TREE = 400, /* Nodes. Such a tree is not reloaded on the screen's thread. */
-    MOST_CACHED_NODES = 300000,
-    MOST_CACHED_TREES = 2000,
 };
 
 typedef struct {
@@ -19,15 +16,7 @@ typedef struct {
     bool complete;
 } Listing;
 
-typedef struct {
-    ThreadList *list;
-    Selection selection;
-    ArticleId thread;
-    GArray *nodes;
-} TreeLoad;
-
 static void start_listing(ThreadList *list, bool recent_only);
-static void drop_trees(ThreadList *list);
 
 static void reset_limit(ThreadList *list)
 {
@@ -45,6 +34,7 @@ ThreadList *thread_list_new(Reader *reader, const Selection *selection)
         .kept = g_hash_table_new(NULL, NULL),
         .visited = g_hash_table_new(NULL, NULL),
         .fold_exceptions = g_hash_table_new(NULL, NULL),
+        .surveyed = g_hash_table_new(NULL, NULL),
         .seeking = TO_TOP,
     };
     selection_copy(&list->selection, selection);
@@ -62,6 +52,7 @@ void thread_list_free(ThreadList *list)
     g_hash_table_unref(list->kept);
     g_hash_table_unref(list->visited);
     g_hash_table_unref(list->fold_exceptions);
+    g_hash_table_unref(list->surveyed);
     g_free(list);
 }
 
@@ -88,7 +79,7 @@ static void finish_listing(G_GNUC_UNUSED Reader *reader, void *data)
     if (list->selection.query) {
         g_byte_array_unref(list->selection.matches);
         list->selection.matches = g_byte_array_ref(listing->selection.matches);
-        drop_trees(list);
+        thread_list_drop_trees(list);
     }
     list->complete = listing->complete && !partial;
     thread_list_place_cursor(list, !partial);
@@ -143,32 +134,9 @@ void thread_list_extend(ThreadList *list, bool all_the_way)
         errand_hold_keys(list->listing);
 }
 
-/* Big trees stay, to be reloaded behind the screen; the others are cheap to load again. */
-static gboolean is_cheap(G_GNUC_UNUSED void *key, void *value, void *node_count)
-{
-    Tree *tree = value;
-    tree->stale = true;
-    if (tree->nodes->len < BIG_TREE)
-        return TRUE;
-    *(gsize *)node_count += tree->nodes->len;
-    return *(gsize *)node_count > MAX(MOST_CACHED_NODES, tree->nodes->len);
-}
-
-static void drop_trees(ThreadList *list)
-{
-    gsize node_count = 0;
-    g_hash_table_foreach_remove(list->trees, is_cheap, &node_count);
-}
-
-void thread_list_trim(ThreadList *list)
-{
-    if (g_hash_table_size(list->trees) > MOST_CACHED_TREES)
-        drop_trees(list);
-}
-
 void thread_list_reload(ThreadList *list)
 {
-    drop_trees(list);
+    thread_list_drop_trees(list);
     bool from_nothing = list->entries->len == 0 && !list->complete;
     if (list->listing)
         list->outdated = true;
@@ -179,13 +147,13 @@ void thread_list_reload(ThreadList *list)
     thread_list_place_cursor(list, false);
 }
 
-void thread_list_restart(ThreadList *list)
+void thread_list_restart(ThreadList *list, bool keeps_place)
 {
+    ArticleId current = keeps_place ? list->current : 0;
     errand_cancel(&list->listing);
-    errand_cancel(&list->tree_loading);
+    thread_list_forget_trees(list, current ? thread_list_entry_id(list, list->cursor.entry) : 0);
     g_array_unref(list->entries);
     list->entries = g_array_new(FALSE, FALSE, sizeof(ListEntry));
-    g_hash_table_remove_all(list->trees);
     g_hash_table_remove_all(list->kept);
     g_hash_table_remove_all(list->visited);
     list->complete = false;
@@ -193,86 +161,11 @@ void thread_list_restart(ThreadList *list)
     list->seeking = TO_TOP;
     reset_limit(list);
     thread_list_reload(list);
+    if (current)
+        thread_list_reveal(list, current);
 }
 
 bool thread_list_is_loading(const ThreadList *list)
 {
-    return list->listing != NULL;
-}
-
-Tree *thread_list_plant(ThreadList *list, ArticleId thread, GArray *nodes)
-{
-    Scope scope = selection_scope(&list->selection);
-    Tree *tree = tree_new(nodes, &scope, list->kept);
-    g_hash_table_insert(list->trees, ID_KEY(thread), tree);
-    return tree;
-}
-
-static bool run_tree_load(Store *store, void *data, GError **error)
-{
-    TreeLoad *load = data;
-    Scope scope = selection_scope(&load->selection);
-    load->nodes = store_load_thread(store, load->thread, &scope, error);
-    return load->nodes != NULL;
-}
-
-static void finish_tree_load(G_GNUC_UNUSED Reader *reader, void *data)
-{
-    TreeLoad *load = data;
-    const Tree *earlier = g_hash_table_lookup(load->list->trees, ID_KEY(load->thread));
-    if (!earlier)
-        return;
-    bool changed_since = earlier->stale;
-    thread_list_plant(load->list, load->thread, g_steal_pointer(&load->nodes))->stale =
-        changed_since;
-    thread_list_place_cursor(load->list, false);
-}
-
-static void tree_load_free(void *data)
-{
-    TreeLoad *load = data;
-    selection_clear(&load->selection);
-    g_clear_pointer(&load->nodes, g_array_unref);
-    g_free(load);
-}
-
-static void start_tree_load(ThreadList *list, ArticleId thread)
-{
-    static const ErrandKind kind = {LANE_READING, run_tree_load, finish_tree_load, tree_load_free};
-    TreeLoad *load = g_new(TreeLoad, 1);
-    *load = (TreeLoad){.list = list, .thread = thread};
-    selection_copy(&load->selection, &list->selection);
-    errand_start(list->reader, &kind, load, &list->tree_loading);
-}
-
-static GArray *load_nodes(const ThreadList *list, ArticleId id)
-{
-    Store *store = list->reader->store;
-    Scope scope = selection_scope(&list->selection);
-    g_autoptr(GError) error = NULL;
-    bool alone = list->selection.options.unthreaded;
-    GArray *nodes = alone ? NULL : store_load_thread(store, id, &scope, &error);
-    reader_check(list->reader, error);
-    if (!nodes)
-        nodes = g_array_new(FALSE, FALSE, sizeof(ThreadNode));
-    if (alone) {
-        ThreadNode node = {
-            .id = id, .parent = NO_PARENT, .status = store_article_status(store, id)};
-        node.in_scope = !node.status.hidden || scope.with_hidden;
-        g_array_append_val(nodes, node);
-    }
-    return nodes;
-}
-
-Tree *thread_list_tree(ThreadList *list, int entry)
-{
-    ArticleId id = thread_list_entry_id(list, entry);
-    Tree *tree = g_hash_table_lookup(list->trees, ID_KEY(id));
-    if (!tree)
-        return thread_list_plant(list, id, load_nodes(list, id));
-    if (tree->stale && !list->tree_loading) {
-        tree->stale = false;
-        start_tree_load(list, id);
-    }
-    return tree;
+    return (list->listing && !list->complete) || list->awaits_top;
 }

@@ -9,6 +9,12 @@ typedef struct {
     int entry, row;
 } Place;
 
+/* A long thread is laid out behind the screen as the cursor comes near, and takes a moment. */
+typedef enum {
+    REACH_READY, /* Stops before one that is not ready: for drawing, and for looking ahead. */
+    REACH_ANY,   /* Waits for it: for a key that leads there. */
+} Reach;
+
 typedef struct {
     Reader *reader;
     Selection selection; /* After changing it, call thread_list_restart(). */
@@ -18,6 +24,7 @@ typedef struct {
     ArticleId current; /* Under the cursor; 0 in an empty list. */
     int offset;        /* How far below the top of the pane the cursor is. */
     bool top_in_view;
+    bool awaits_top; /* There is no cursor until the first thread is ready. */
     bool all_folded; /* But for those that the user has turned. */
 
     /* The rest is private. */
@@ -26,6 +33,9 @@ typedef struct {
     IdSet *fold_exceptions;
     enum { STAY, TO_TOP, TO_END } seeking; /* Where the cursor goes when a list arrives. */
     Errand *listing, *tree_loading;
+    IdSet *surveyed;     /* The threads whose size is known. */
+    ArticleId asked_for; /* The thread of `tree_loading`, and still that if it failed. */
+    guint reloads;
     bool outdated; /* The store changed while it was being listed. */
 } ThreadList;
 
@@ -35,13 +45,19 @@ void thread_list_free(ThreadList *list);
 /* Follows the store. The cursor stays on its article. */
 void thread_list_reload(ThreadList *list);
 
-/* Starts over, forgetting what was kept. */
-void thread_list_restart(ThreadList *list);
+/* Starts over, forgetting what was kept. The cursor goes to the top, or else stays. */
+void thread_list_restart(ThreadList *list, bool keeps_place);
 
 bool thread_list_is_loading(const ThreadList *list);
 
 /* Valid until the list is next reloaded or the cursor moves. It may have no rows. */
 Tree *thread_list_tree(ThreadList *list, int entry);
+
+/* Whether thread_list_tree() would be quick. If not, that is being seen to. */
+bool thread_list_is_ready(ThreadList *list, int entry);
+
+/* Starts on the nearest long thread that a key could lead to. */
+void thread_list_look_ahead(ThreadList *list);
 
 bool thread_list_is_folded(ThreadList *list, int entry);
 /* Whether the row stands for one article that is not listed. */
@@ -50,14 +66,14 @@ void thread_list_fold(ThreadList *list, bool folded);
 void thread_list_fold_all(ThreadList *list);
 
 /* Moves a place by up to so many shown rows, and returns how many it went. */
-int thread_list_walk(ThreadList *list, Place *place, int rows);
+int thread_list_walk(ThreadList *list, Place *place, int rows, Reach reach);
 
 /* Moves a place into the next (1) or previous (-1) thread, past the rows that are only context.
  * False if there is none. */
 bool thread_list_seek_thread(ThreadList *list, Place *place, int direction);
 
 /* Moves a place to the next or previous unread article that may be had, if one is near. */
-bool thread_list_seek_unread(ThreadList *list, Place *place, int direction);
+bool thread_list_seek_unread(ThreadList *list, Place *place, int direction, Reach reach);
 
 /* These move the cursor. */
 void thread_list_select(ThreadList *list, Place place);

@@ -1,7 +1,15 @@
-/* Between the loading and the moving halves of the thread list. */
+/* Between the parts of the thread list. */
 #pragma once
 
 #include "thread_list.h"
+
+/* One key loads no more threads than this in looking for a row. */
+enum { LONGEST_LOOK = 100 };
+
+static inline bool thread_list_has_entry(const ThreadList *list, int entry)
+{
+    return entry >= 0 && entry < (int)list->entries->len;
+}
 
 static inline ArticleId thread_list_entry_id(const ThreadList *list, int entry)
 {
@@ -10,6 +18,12 @@ static inline ArticleId thread_list_entry_id(const ThreadList *list, int entry)
 
 /* Raises the limit, unless the list is complete. */
 void thread_list_extend(ThreadList *list, bool all_the_way);
+
+/* After a change in the store. Long threads stay, and are loaded again behind the screen. */
+void thread_list_drop_trees(ThreadList *list);
+
+/* Drops them all for a new selection; only that of `spared` may stay until it is replaced. */
+void thread_list_forget_trees(ThreadList *list, ArticleId spared);
 
 /* Keeps the number of loaded trees in bounds. */
 void thread_list_trim(ThreadList *list);

@@ -72,8 +72,9 @@ static void draw_list(ThreadsView *self, Area area)
     ThreadList *list = self->list;
     self->view.scroll.area = area;
     if (!list->current) {
-        if (thread_list_is_loading(list) && !list->complete)
-            paint_notice(area, _("Searching"), "");
+        if (thread_list_is_loading(list))
+            paint_notice(area, list->awaits_top ? _("Laying out a long thread") : _("Searching"),
+                         "");
         else if (self->is_search)
             search_explain_empty(self, area);
         else
@@ -86,7 +87,7 @@ static void draw_list(ThreadsView *self, Area area)
         Pen pen = pen_for_row(area, y, y == list->offset);
         columns_draw(self->view.reader->columns, &row, &pen);
         row.topmost = false;
-        if (!thread_list_walk(list, &row.place, 1))
+        if (!thread_list_walk(list, &row.place, 1, REACH_READY))
             break;
     }
 }
@@ -98,9 +99,9 @@ static bool stands_beside(const ThreadsView *self, Area area)
            area.width >= (layout == ARRANGE_BESIDE ? NARROWEST_SPLIT : WIDE_WINDOW);
 }
 
-static void draw(View *view, Area area)
+static void draw_panes(ThreadsView *self, Area area)
 {
-    ThreadsView *self = (ThreadsView *)view;
+    View *view = &self->view;
     /* A rule may have hidden the open article. */
     if (self->reading.id && self->reading.id != self->list->current)
         reading_close(self);
@@ -127,6 +128,13 @@ static void draw(View *view, Area area)
         draw_list(self, list);
     }
     reading_draw(self, article);
+}
+
+static void draw(View *view, Area area)
+{
+    ThreadsView *self = (ThreadsView *)view;
+    draw_panes(self, area);
+    thread_list_look_ahead(self->list);
 }
 
 static void describe(View *view, Pen *pen)
@@ -200,7 +208,7 @@ static void point(View *view, Input mouse)
     if (mouse.key != PRESS_CLICK) {
         step(view, wheel_rows(mouse));
     } else if (list->current && area_contains(view->scroll.area, mouse.y, mouse.x) &&
-               thread_list_walk(list, &place, rows) == ABS(rows)) {
+               thread_list_walk(list, &place, rows, REACH_READY) == ABS(rows)) {
         thread_list_select(list, place);
         if (rows == 0 || self->reading.id)
             reading_open(self);
@@ -224,6 +232,11 @@ static bool close_article(View *view)
     return was_open;
 }
 
+static bool stop(View *view)
+{
+    return pager_stop(&((ThreadsView *)view)->reading.pager);
+}
+
 static void search(View *view)
 {
     ThreadsView *self = (ThreadsView *)view;
@@ -236,7 +249,7 @@ static void search(View *view)
 static void search_again(View *view)
 {
     ThreadsView *self = (ThreadsView *)view;
-    if (self->reading.article)
+    if (self->reading.id && !self->reading.problem)
         pager_search_again(view->reader, &self->reading.pager);
 }
 
@@ -319,6 +332,7 @@ ThreadsView *threads_view_open(Reader *reader, const char *title, const char *gr
                                 .open = open_current,
                                 .read_on = threads_view_read_on,
                                 .back = close_article,
+                                .stop = stop,
                                 .search = search,
                                 .search_again = search_again,
                                 .next_unread = threads_view_next_unread,
@@ -361,10 +375,7 @@ void threads_view_set_query(ThreadsView *view, const Query *query)
 
 void threads_view_restart(ThreadsView *view, bool keep_place)
 {
-    ArticleId current = view->list->current;
-    thread_list_restart(view->list);
-    if (current && (keep_place || view->reading.id))
-        thread_list_reveal(view->list, current);
+    thread_list_restart(view->list, keep_place || view->reading.id);
 }
 
 ArticleInfo *threads_view_article(const ThreadsView *view)

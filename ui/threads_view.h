@@ -8,6 +8,9 @@
 
 typedef struct Bodies Bodies;
 
+/* A larger one is worked on behind the screen. */
+enum { QUICK_ARTICLE_BYTES = 512 * 1024 };
+
 /* The open article. It is always the one under the cursor. */
 typedef struct {
     ArticleId id; /* 0 while none is open. */
@@ -15,7 +18,7 @@ typedef struct {
     Article *article; /* NULL until it has arrived. */
     char *problem;    /* Why it will not. */
     JobId job;
-    Errand *rendering;
+    Errand *rendering, *finding_links;
     bool is_stale; /* The page is not yet that of the bytes, the flags and the charset. */
     Pager pager;
     PageFlags flags;

@@ -113,13 +113,3 @@ int tree_first_listed(const Tree *tree, int row)
         row++;
     return row;
 }
-
-ArticleId tree_parent(const GArray *nodes, ArticleId article)
-{
-    for (guint i = 0; i < nodes->len; i++) {
-        const ThreadNode *node = &g_array_index(nodes, ThreadNode, i);
-        if (node->id == article && node->parent != NO_PARENT)
-            return g_array_index(nodes, ThreadNode, node->parent).id;
-    }
-    return 0;
-}

@@ -49,6 +49,3 @@ int tree_find(const Tree *tree, ArticleId article);
 
 /* The row itself, or for a missing article that of its first listed descendant. */
 int tree_first_listed(const Tree *tree, int row);
-
-/* The article's parent, shown or not; 0 for a root. */
-ArticleId tree_parent(const GArray *nodes, ArticleId article);

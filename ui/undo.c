@@ -33,6 +33,20 @@ void undo_push(Reader *reader, const char *what, Undo undo, void *data, GDestroy
     g_ptr_array_add(reader->undo, g_memdup2(&step, sizeof step));
 }
 
+void undo_revise(Reader *reader, const void *data, const char *what)
+{
+    for (guint i = reader->undo->len; i-- > 0;) {
+        Step *step = reader->undo->pdata[i];
+        if (step->data != data)
+            continue;
+        g_free(step->what);
+        step->what = g_strdup(what);
+        if (!what)
+            g_ptr_array_remove_index(reader->undo, i);
+        return;
+    }
+}
+
 void undo_announce(Reader *reader)
 {
     const Step *step = reader->undo->pdata[reader->undo->len - 1];

@@ -48,6 +48,7 @@ typedef struct {
     void (*open)(View *view);
     void (*read_on)(View *view); /* By default, steps a page. */
     bool (*back)(View *view);    /* True if it closed a part of itself, and stays. */
+    bool (*stop)(View *view);    /* True if it was on a jump or a search, and has ended that. */
     void (*search)(View *view);
     void (*search_again)(View *view);
     void (*next_unread)(View *view);

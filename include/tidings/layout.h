@@ -70,10 +70,10 @@ typedef enum {
 
 typedef struct Layout Layout;
 
-/* Wraps a page, such as article_page() gives, which must outlive the layout. Rows are laid out
+/* Wraps a page, such as article_page() gives, which ends in NUL and outlives the layout. Rows are laid out
  * only as far as they are asked for. To change the width or the flags, make a new layout and find
  * the old top row's offset in it. */
-Layout *layout_new(const char *page, int width, LayoutFlags flags);
+Layout *layout_new(const char *page, gssize length, int width, LayoutFlags flags);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 
@@ -83,11 +83,14 @@ const LayoutLine *layout_line(Layout *layout, guint row);
 /* The number of rows. This lays out the whole page, so for a percentage prefer offsets. */
 guint layout_count(Layout *layout);
 
+/* Lays out up to so many more rows on the way to an offset; returns whether it has got there. */
+bool layout_reach(Layout *layout, gsize offset, guint count);
+
 /* The row that shows an offset of the page, or the last row. */
 guint layout_row_at(Layout *layout, gsize offset);
 
-/* The first row after the next quotation at or below a row; that row itself if there is none. */
-guint layout_skip_quote(Layout *layout, guint row);
+/* Like layout_search(), for the first row of text after a quotation. *past_quote starts false. */
+bool layout_skip_quote(Layout *layout, guint *row, bool *past_quote, guint count);
 
 /* Highlights these words, as typed but in any case, from now on. Each line of them is
  * sought by itself. NULL or "" ends it. */

@@ -50,6 +50,13 @@ GArray *store_list_threads(Store *store, const Scope *scope, const ListOptions *
 /* The ID that lists now use for the article's thread. */
 ArticleId store_thread_of(Store *store, ArticleId article);
 
+/* How many articles, missing ones too, have that ID of a thread; it counts no further than `limit`.
+ */
+int64_t store_thread_size(Store *store, ArticleId thread, int64_t limit);
+
+/* What the article answers, listed or not; 0 if nothing. */
+ArticleId store_parent_of(Store *store, ArticleId article);
+
 enum { NO_PARENT = -1 };
 
 typedef struct {

@@ -28,10 +28,11 @@ typedef struct {
     guint8 *styles;
 } Canvas;
 
-Layout *layout_new(const char *page, int width, LayoutFlags flags)
+Layout *layout_new(const char *page, gssize length, int width, LayoutFlags flags)
 {
     Layout *layout = g_new0(Layout, 1);
-    wrapper_init(&layout->wrapper, slice_of(page), CLAMP(width, 1, WIDTH_MAX), flags);
+    Slice text = length < 0 ? slice_of(page) : slice_new(page, length);
+    wrapper_init(&layout->wrapper, text, CLAMP(width, 1, WIDTH_MAX), flags);
     layout->rows = g_array_new(FALSE, FALSE, sizeof(Row));
     layout->text = g_string_new(NULL);
     layout->spans = g_array_new(FALSE, FALSE, sizeof(Span));
@@ -251,25 +252,35 @@ guint layout_count(Layout *layout)
     return layout->rows->len;
 }
 
-guint layout_row_at(Layout *layout, gsize offset)
+bool layout_reach(Layout *layout, gsize offset, guint count)
 {
-    guint index = 0;
-    for (const Row *next; (next = row_at(layout, index + 1)) && next->start <= offset;)
-        index++;
-    return index;
+    for (guint end = layout->rows->len + count; layout->rows->len < end;) {
+        const Row *last = row_at(layout, MAX(layout->rows->len, 1) - 1);
+        if (!last || last->start > offset || !row_at(layout, layout->rows->len))
+            return true;
+    }
+    return false;
 }
 
-guint layout_skip_quote(Layout *layout, guint row)
+guint layout_row_at(Layout *layout, gsize offset)
 {
-    bool in_quote = false;
-    const Row *next;
-    for (guint index = row; (next = row_at(layout, index)); index++) {
-        if (next->depth)
-            in_quote = true;
-        else if (in_quote && next->end > next->start)
-            return index;
+    layout_reach(layout, offset, G_MAXINT);
+    guint low = 0;
+    for (guint high = layout->rows->len; low + 1 < high;) {
+        guint middle = low + (high - low) / 2;
+        *(row_at(layout, middle)->start <= offset ? &low : &high) = middle;
     }
-    return row;
+    return low;
+}
+
+bool layout_skip_quote(Layout *layout, guint *row, bool *past_quote, guint count)
+{
+    for (const Row *next; count > 0 && (next = row_at(layout, *row)); count--, ++*row) {
+        if (*past_quote && !next->depth && next->end > next->start)
+            return true;
+        *past_quote |= next->depth > 0;
+    }
+    return false;
 }
 
 void layout_highlight(Layout *layout, const char *words)

@@ -129,7 +129,7 @@ void put_column(Style style, const char *text, int width)
 void put_wrapped(const char *text, int column)
 {
     int width = prose_width() - column;
-    g_autoptr(Layout) layout = layout_new(text, MAX(width, NARROWEST_PROSE), LAYOUT_DEFAULT);
+    g_autoptr(Layout) layout = layout_new(text, -1, MAX(width, NARROWEST_PROSE), LAYOUT_DEFAULT);
     const LayoutLine *line = NULL;
     for (guint row = 0; (line = layout_line(layout, row)); row++) {
         put_spaces(row ? column : 0);

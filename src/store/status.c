@@ -64,37 +64,60 @@ static void add_groups(Store *store, ServerId server, const char *pattern,
     }
 }
 
-static int64_t complete_to(Store *store, ServerId server, const char *pattern)
+#define UNFINISHED                                                                                 \
+    "SELECT 1 FROM coverage INDEXED BY coverage_unfinished WHERE server = ? AND outstanding AND "  \
+    "refusal IS NULL"
+
+static bool has_unfinished_group(Store *store, ServerId server, const char *pattern)
 {
     g_auto(NameSpan) span = name_span(pattern);
-    return db_get_int(&store->news,
-                      "SELECT complete_to FROM checkpoint WHERE server = ?1 AND pattern = ?2 AND "
-                      "NOT EXISTS (SELECT 1 FROM coverage INDEXED BY coverage_unfinished WHERE "
-                      "server = ?1 AND name BETWEEN ?3 AND ?4 AND outstanding AND refusal IS NULL "
-                      "AND wildmat(?2, name))",
-                      DB_INT(server), DB_TEXT(pattern), DB_TEXT(span.first), DB_TEXT(span.last));
+    return db_get_int(&store->news, UNFINISHED " AND name BETWEEN ? AND ? AND wildmat(?, name)",
+                      DB_INT(server), DB_TEXT(span.first), DB_TEXT(span.last), DB_TEXT(pattern));
+}
+
+/* Moves on to the pattern's row; false if it has none. */
+static bool seek_checkpoint(Rows *checkpoints, const char *pattern)
+{
+    int order = -1;
+    while (order < 0 && db_next(checkpoints))
+        order = strcmp(db_text(checkpoints, 0), pattern);
+    return order == 0;
+}
+
+/* There may be thousands, so the two tables are read side by side. INT64_MAX if there is none. */
+static int64_t earliest_on_server(Store *store, const char *name, const char *group)
+{
+    ServerId server = store_named_server(store, name);
+    bool has_unfinished = db_get_int(&store->news, UNFINISHED, DB_INT(server));
+    g_auto(Rows) patterns =
+        db_query(&store->user, "SELECT pattern FROM subscription WHERE server = ? ORDER BY 1",
+                 DB_TEXT(name));
+    g_auto(Rows) checkpoints = db_query(
+        &store->news, "SELECT pattern, complete_to FROM checkpoint WHERE server = ? ORDER BY 1",
+        DB_INT(server));
+    int64_t earliest = INT64_MAX;
+    while (db_next(&patterns)) {
+        const char *pattern = db_text(&patterns, 0);
+        if (group && !wildmat_match(pattern, group))
+            continue;
+        if (!seek_checkpoint(&checkpoints, pattern) ||
+            (has_unfinished && has_unfinished_group(store, server, pattern)))
+            return 0;
+        earliest = MIN(earliest, db_int(&checkpoints, 1));
+    }
+    return earliest;
 }
 
 int64_t store_complete_to(Store *store, const char *group, bool *subscribed)
 {
     int64_t earliest = INT64_MAX;
-    g_autofree char *name = NULL;
-    ServerId server = 0;
     store_hold(store);
-    Rows rows = db_query(&store->user, "SELECT server, pattern FROM subscription");
-    while (earliest > 0 && db_next(&rows)) {
-        const char *pattern = db_text(&rows, 1);
-        if (group && !wildmat_match(pattern, group))
-            continue;
-        if (g_strcmp0(name, db_text(&rows, 0)) != 0) {
-            g_free(name);
-            name = g_strdup(db_text(&rows, 0));
-            server = store_named_server(store, name);
-        }
-        int64_t time = complete_to(store, server, pattern);
+    Rows servers = db_query(&store->user, "SELECT DISTINCT server FROM subscription");
+    while (earliest > 0 && db_next(&servers)) {
+        int64_t time = earliest_on_server(store, db_text(&servers, 0), group);
         earliest = MIN(earliest, time);
     }
-    db_end_rows(&rows);
+    db_end_rows(&servers);
     store_release(store);
     if (subscribed)
         *subscribed = earliest != INT64_MAX;
@@ -112,7 +135,8 @@ SubscriptionStatus *store_subscription_status(Store *store, const Subscription *
         .method = checkpoint.method,
         .checkpoint = checkpoint.time,
         .observed_from = checkpoint.observed_from,
-        .complete_to = complete_to(store, server, subscription->pattern),
+        .complete_to =
+            has_unfinished_group(store, server, subscription->pattern) ? 0 : checkpoint.complete_to,
         .attempted_at = checkpoint.attempted_at,
         .error = checkpoint.error,
         .duplicates = checkpoint.duplicates,

@@ -1,4 +1,6 @@
 /* The user's subscriptions. */
+#include <string.h>
+
 #include "store/internal.h"
 #include "tidings/error.h"
 #include "tidings/i18n.h"
@@ -13,16 +15,27 @@ void subscription_free(Subscription *subscription)
     g_free(subscription);
 }
 
+static int compare_positions(const void *a, const void *b)
+{
+    const Subscription *left = *(Subscription *const *)a;
+    const Subscription *right = *(Subscription *const *)b;
+    if (left->position != right->position)
+        return left->position < right->position ? -1 : 1;
+    return strcmp(left->pattern, right->pattern);
+}
+
+/* Every launch reads them all, and SQLite's sorter would double the time. */
 static GPtrArray *load_all(Store *store)
 {
     GPtrArray *all = g_ptr_array_new_with_free_func((GDestroyNotify)subscription_free);
-    g_auto(Rows) rows = db_query(&store->user, "SELECT server, pattern, since, position "
-                                               "FROM subscription ORDER BY position, pattern");
+    g_auto(Rows) rows =
+        db_query(&store->user, "SELECT server, pattern, since, position FROM subscription");
     while (db_next(&rows)) {
         Subscription subscription = {g_strdup(db_text(&rows, 0)), g_strdup(db_text(&rows, 1)),
                                      db_int(&rows, 2), db_int(&rows, 3)};
         g_ptr_array_add(all, g_memdup2(&subscription, sizeof subscription));
     }
+    g_ptr_array_sort(all, compare_positions);
     return all;
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "store/internal.h"
+#include "tidings/threads.h"
 
 /* Where a Message-ID stands in its thread. */
 typedef struct {
@@ -92,7 +93,7 @@ ArticleId threading_intern(Store *store, const char *message_id)
     return row.id;
 }
 
-static int64_t size_up_to(Store *store, ArticleId thread, int64_t limit)
+int64_t store_thread_size(Store *store, ArticleId thread, int64_t limit)
 {
     return db_get_int(&store->news,
                       "SELECT count(*) FROM (SELECT 1 FROM article WHERE thread = ? LIMIT ?)",
@@ -103,8 +104,8 @@ static int64_t size_up_to(Store *store, ArticleId thread, int64_t limit)
 static bool is_smaller(Store *store, ArticleId thread, ArticleId other)
 {
     for (int64_t limit = 8;; limit *= 4) {
-        int64_t size = size_up_to(store, thread, limit);
-        int64_t other_size = size_up_to(store, other, limit);
+        int64_t size = store_thread_size(store, thread, limit);
+        int64_t other_size = store_thread_size(store, other, limit);
         if (size < limit || other_size < limit)
             return size < other_size;
     }

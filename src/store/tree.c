@@ -40,6 +40,11 @@ ArticleId store_thread_of(Store *store, ArticleId article)
     return db_get_int(&store->news, "SELECT thread FROM article WHERE id = ?", DB_INT(article));
 }
 
+ArticleId store_parent_of(Store *store, ArticleId article)
+{
+    return db_get_int(&store->news, "SELECT parent FROM article WHERE id = ?", DB_INT(article));
+}
+
 static int compare_members(const void *a, const void *b)
 {
     const Member *left = a;

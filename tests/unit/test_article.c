@@ -172,7 +172,7 @@ static void assert_shows_safely(const char *text, gsize length)
     g_autofree char *source = article_page(article, PAGE_SOURCE);
     assert_safe(page);
     assert_safe(source);
-    g_autoptr(Layout) layout = layout_new(page, 60, LAYOUT_HEADERS);
+    g_autoptr(Layout) layout = layout_new(page, -1, 60, LAYOUT_HEADERS);
     assert_non_null(layout_line(layout, layout_count(layout) - 1));
 }
 

@@ -19,7 +19,7 @@ static void use_utf8(void)
 /* The rows, each followed by a bar. */
 static char *rows(const char *page, int width, LayoutFlags flags)
 {
-    g_autoptr(Layout) layout = layout_new(page, width, flags);
+    g_autoptr(Layout) layout = layout_new(page, -1, width, flags);
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < layout_count(layout); i++)
         g_string_append_printf(text, "%s|", layout_line(layout, i)->text);
@@ -29,7 +29,7 @@ static char *rows(const char *page, int width, LayoutFlags flags)
 /* A letter for the kind of each row. */
 static char *kinds(const char *page)
 {
-    g_autoptr(Layout) layout = layout_new(page, 80, LAYOUT_HEADERS);
+    g_autoptr(Layout) layout = layout_new(page, -1, 80, LAYOUT_HEADERS);
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < layout_count(layout); i++)
         g_string_append_c(text, "thqfsd@+-n"[layout_line(layout, i)->kind]);
@@ -98,7 +98,7 @@ static void tells_the_kinds_of_line(void **state G_GNUC_UNUSED)
     assert_gives(
         kinds("\ndiff --git a b\n--- a\n+++ b\n@@ -1,3 +1,2 @@\n x\n-- \n-y\n+z\n-- \n2.1\n"),
         "tddd@t--+ss");
-    g_autoptr(Layout) layout = layout_new("> >> a b c d e f", 12, LAYOUT_DEFAULT);
+    g_autoptr(Layout) layout = layout_new("> >> a b c d e f", -1, 12, LAYOUT_DEFAULT);
     assert_int_equal(layout_line(layout, 1)->depth, 3);
     assert_true(layout_line(layout, 1)->continued);
 }
@@ -109,7 +109,7 @@ static void marks_spans(void **state G_GNUC_UNUSED)
     g_autoptr(Layout) layout =
         layout_new("From: <a@b.c>\n\n*b b*, _u_ /да/ a*b*c /usr/bin/ls *p = *q\n"
                    "http://example.org/a/_very_/long/path/that/goes/on/and/on",
-                   50, LAYOUT_HEADERS);
+                   -1, 50, LAYOUT_HEADERS);
     assert_gives(styles(layout, 0), "h{From:}l{a@b.c}");
     assert_gives(styles(layout, 2), "b{*b b*}u{_u_}i{/да/}");
     assert_gives(styles(layout, 4), "l{/and/on}");
@@ -120,15 +120,19 @@ static void folds_and_skips_quotes(void **state G_GNUC_UNUSED)
     static const char PAGE[] = "a\n> 1\n> 2\n> 3\n> 4\n>> 5\n\nb\n> 1\n> 2\n> 3\n> 4\n";
     assert_gives(rows(PAGE, 40, LAYOUT_FOLD_QUOTES),
                  "a|> 1|> 2|> 3|> [2 more quoted lines]||b|> 1|> 2|> 3|> 4|");
-    g_autoptr(Layout) layout = layout_new(PAGE, 40, LAYOUT_DEFAULT);
-    assert_int_equal(layout_skip_quote(layout, 0), 7);
-    assert_int_equal(layout_skip_quote(layout, 7), 7);
+    g_autoptr(Layout) layout = layout_new(PAGE, -1, 40, LAYOUT_DEFAULT);
+    guint row = 0;
+    bool past_quote = false;
+    assert_false(layout_skip_quote(layout, &row, &past_quote, 6));
+    assert_true(layout_skip_quote(layout, &row, &past_quote, 6));
+    assert_int_equal(row, 7);
+    assert_false(layout_skip_quote(layout, &row, &(bool){false}, 100));
 }
 
 static void searches_and_highlights(void **state G_GNUC_UNUSED)
 {
     use_utf8();
-    g_autoptr(Layout) layout = layout_new("x\nэто Да нет\nx\nДА НЕТ\n", 7, LAYOUT_DEFAULT);
+    g_autoptr(Layout) layout = layout_new("x\nэто Да нет\nx\nДА НЕТ\n", -1, 7, LAYOUT_DEFAULT);
     guint row = 0;
     assert_false(layout_search(layout, &row, 100));
     assert_int_equal(row, layout_count(layout));
@@ -156,7 +160,7 @@ static guint count_letters(const char *text)
 
 static void assert_sound_layout(const char *page, int width, LayoutFlags flags)
 {
-    g_autoptr(Layout) layout = layout_new(page, width, flags);
+    g_autoptr(Layout) layout = layout_new(page, -1, width, flags);
     layout_highlight(layout, "w中");
     guint letters = 0;
     for (guint row = 0; row < layout_count(layout); row++) {
