@@ -29,6 +29,7 @@ libtidings_a_SOURCES += \
 	src/store/functions.c \
 	src/store/groups.c \
 	src/store/hits.c \
+	src/store/id_filter.c \
 	src/store/id_index.c \
 	src/store/index.c \
 	src/store/index_feed.c \

@@ -34,6 +34,7 @@ static void batch_start(Store *store)
     if (db_next(&rows))
         for (int i = 0; i < (int)G_N_ELEMENTS(counters); i++)
             *counters[i] = db_int(&rows, i);
+    id_filter_begin(store);
 
     /* Whoever has the turn carries the marks, so that a key need not wait for one. */
     journal_fold(store);
@@ -111,11 +112,14 @@ bool batch_commit(Store *store, GError **error)
            "last_mark = ?, listed = ?, fetched = ?",
            DB_INT(batch->last_article), DB_INT(batch->last_listing), DB_INT(batch->last_body),
            DB_INT(batch->last_mark), DB_INT(batch->listed), DB_INT(batch->fetched));
-    g_clear_pointer(&store->batch, batch_free);
-    if (store_check(store, error))
-        return db_commit(&store->news, error);
-    db_abandon(&store->news);
-    return false;
+    store->batch = NULL;
+    bool is_kept = store_check(store, error) && db_commit(&store->news, error);
+    if (is_kept)
+        id_filter_commit(store, batch);
+    else
+        db_abandon(&store->news);
+    batch_free(batch);
+    return is_kept;
 }
 
 bool store_commit(Store *store, Durability durability, GError **error)

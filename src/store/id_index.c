@@ -19,16 +19,21 @@ int64_t message_id_hash(const char *message_id)
     "SELECT id, thread, claim FROM " index " CROSS JOIN article ON id = article "                  \
     "WHERE hash = ?1 AND message_id = ?2"
 
-Rows id_index_find(Store *store, const char *message_id)
+bool id_index_find(Store *store, const char *message_id, Rows *rows)
 {
-    return db_peek(&store->news, FIND_IN("young_hash") " UNION ALL " FIND_IN("old_hash"),
-                   DB_INT(message_id_hash(message_id)), DB_TEXT(message_id));
+    int64_t hash = message_id_hash(message_id);
+    if (id_filter_rules_out(store, hash))
+        return false;
+    *rows = db_peek(&store->news, FIND_IN("young_hash") " UNION ALL " FIND_IN("old_hash"),
+                   DB_INT(hash), DB_TEXT(message_id));
+    return db_next(rows);
 }
 
 void id_index_add(Store *store, const char *message_id, ArticleId article)
 {
-    db_append(&store->news, "INSERT OR FAIL INTO young_hash VALUES (?, ?)",
-              DB_INT(message_id_hash(message_id)), DB_INT(article));
+    int64_t hash = message_id_hash(message_id);
+    id_filter_add(store, hash);
+    db_append(&store->news, "INSERT OR FAIL INTO young_hash VALUES (?, ?)", DB_INT(hash), DB_INT(article));
 }
 
 void id_index_sweep(Store *store)

@@ -65,7 +65,14 @@ typedef struct {
     GArray *to_score;      /* ArticleId */
     GArray *relinked;      /* Members of threads in which the ancestry of older articles changed. */
     GArray *read_before;   /* ArticleId, read according to an imported newsrc. */
+    bool has_id_filter;    /* The handle's filter knows every ID. */
 } Batch;
+
+typedef struct {
+    uint64_t *words; /* NULL until it pays. */
+    int64_t size, added;
+    ArticleId filled_to;
+} IdFilter;
 
 enum { DAY_SECONDS = 24 * 3600 };
 
@@ -77,6 +84,7 @@ struct Store {
     char *folder, *rules_path;
     GHashTable *addresses;
     Batch *batch;
+    IdFilter id_filter;
     Rows holder; /* Left unfinished while `holds` is above 0. */
     int holds;
 
@@ -123,11 +131,19 @@ void article_info_clear(ArticleInfo *info);
 /* The SQL for `left_at` of `article AS a` when no one group is meant. */
 #define LEFT_ANY_GROUP_SQL "(SELECT max(left_at) FROM filed WHERE article = a.id)"
 
+/* id_filter.c */
+void id_filter_begin(Store *store);
+void id_filter_add(Store *store, int64_t hash);
+bool id_filter_rules_out(const Store *store, int64_t hash);
+
+/* Only for a batch that was kept, as the IDs of any other are used again. */
+void id_filter_commit(Store *store, const Batch *batch);
+
 /* id_index.c */
 int64_t message_id_hash(const char *message_id);
 
-/* The article's ID, thread and claim, if there is one. It may miss those of batch->nodes. */
-Rows id_index_find(Store *store, const char *message_id);
+/* Leaves `rows` at the article's ID, thread and claim. It may miss those of batch->nodes. */
+bool id_index_find(Store *store, const char *message_id, Rows *rows);
 void id_index_add(Store *store, const char *message_id, ArticleId article);
 void id_index_sweep(Store *store);
 

@@ -57,6 +57,7 @@ void store_close(Store *store)
     if (store->last_own_mark > store->synced_mark)
         db_sync(&store->user, NULL);
     batch_free(store->batch);
+    g_free(store->id_filter.words);
     scorer_free(store->scorer);
     sqlite3_finalize(store->thread_loader);
     db_close(&store->news);

@@ -40,8 +40,8 @@ static Node *remember(Store *store, const char *message_id, ArticleId id, Articl
 
 static Node *look_up(Store *store, const char *message_id)
 {
-    g_auto(Rows) rows = id_index_find(store, message_id);
-    if (!db_next(&rows))
+    g_auto(Rows) rows = {0};
+    if (!id_index_find(store, message_id, &rows))
         return NULL;
     int64_t claim = db_is_null(&rows, 2) ? CLAIM_OWN : db_int(&rows, 2);
     return remember(store, message_id, db_int(&rows, 0), db_int(&rows, 1), claim);
@@ -52,8 +52,8 @@ ArticleId store_find_article(Store *store, const char *message_id)
     const Node *node = store->batch ? g_hash_table_lookup(store->batch->nodes, message_id) : NULL;
     if (node)
         return node->id;
-    g_auto(Rows) rows = id_index_find(store, message_id);
-    return db_next(&rows) ? db_int(&rows, 0) : 0;
+    g_auto(Rows) rows = {0};
+    return id_index_find(store, message_id, &rows) ? db_int(&rows, 0) : 0;
 }
 
 typedef struct {
