@@ -7,6 +7,8 @@
 enum {
     LISTING_WEIGHT = 100, /* About the bytes of one subject and author. */
     STALE_SHARE = 8,      /* The index is made anew once this fraction of the news is gone. */
+    /* SQLite searches all free pages for each that it gives back, so they must not pile up. */
+    FREE_PAGES_MAX = 8000,
 };
 
 static const char STALE_KEY[] = "stale-index-bytes";
@@ -148,9 +150,9 @@ static int64_t news_bytes(Store *store)
            db_get_int(&store->news, "PRAGMA main.page_size");
 }
 
-static bool give_space_back(Store *store, GError **error)
+static bool give_space_back(Store *store, int64_t pages_to_keep, GError **error)
 {
-    while (db_get_int(&store->news, "PRAGMA main.freelist_count") > 0) {
+    while (db_get_int(&store->news, "PRAGMA main.freelist_count") > pages_to_keep) {
         int64_t size = news_bytes(store);
         if (!store_begin(store, error))
             return false;
@@ -161,7 +163,6 @@ static bool give_space_back(Store *store, GError **error)
         if (news_bytes(store) >= size)
             break;
     }
-    db_script(&store->news, "PRAGMA main.wal_checkpoint(PASSIVE)");
     return store_check(store, error);
 }
 
@@ -195,10 +196,11 @@ bool store_expire(Store *store, const ExpiryRequest *request, ExpiryTotals *tota
 
     int64_t size = news_bytes(store);
     while (sweep.done < sweep.planned)
-        if (!sweep_a_turn(store, &sweep, error))
+        if (!sweep_a_turn(store, &sweep, error) || !give_space_back(store, FREE_PAGES_MAX, error))
             return false;
-    if (!give_space_back(store, error))
+    if (!give_space_back(store, 0, error))
         return false;
+    db_checkpoint(&store->news, "main");
     int64_t freed = size - news_bytes(store);
     totals->freed_bytes = MAX(freed, 0);
     return sweep.planned == 0 || trim_index(store, totals, error);

@@ -58,8 +58,13 @@ bool index_clear(Store *store, GError **error)
         return false;
     db_begin(&store->index);
     empty(store);
-    db_script(&store->index, "PRAGMA incremental_vacuum");
+    /* The commit then drops all free pages at once; incremental_vacuum is quadratic in them. */
+    db_script(&store->index, "PRAGMA auto_vacuum = FULL");
     store->index.has_shrunk = true;
+    if (!db_commit(&store->index, error))
+        return false;
+    db_begin(&store->index);
+    db_script(&store->index, "PRAGMA auto_vacuum = INCREMENTAL");
     return db_commit(&store->index, error);
 }
 
