@@ -1,10 +1,25 @@
 /* Finding an article by its Message-ID.
  *
  * Hashes fall anywhere, so in one large index every new article would rewrite a page of its own.
- * New ones go into a small index instead, and a sweep moves them to the large one in order. */
+ * New ones go into a small index instead, and sweeps move them in order to one about ten times as
+ * large, and on to the last. */
 #include "store/internal.h"
 
-enum { YOUNG_MAX = 120000, SWEEP_MIN = 2000 };
+enum { SWEEP_MIN = 2000 };
+
+typedef struct {
+    int64_t most_kept;
+    const char *find_end, *copy, *drop;
+} Sweep;
+
+#define SWEEP(from, to)                                                                            \
+    "SELECT coalesce((SELECT hash FROM " from                                                      \
+    " WHERE hash >= ? ORDER BY hash LIMIT 1 OFFSET ?), ?)",                                        \
+        "INSERT INTO " to " SELECT * FROM " from " WHERE hash BETWEEN ? AND ?",                    \
+        "DELETE FROM " from " WHERE hash BETWEEN ? AND ?"
+
+static const Sweep SWEEPS[] = {{120000, SWEEP("young_hash", "middle_hash")},
+                               {1200000, SWEEP("middle_hash", "old_hash")}};
 
 /* FNV-1a, cut to what SQLite keeps in four bytes. It is stored, so it must never change. */
 int64_t message_id_hash(const char *message_id)
@@ -24,8 +39,10 @@ bool id_index_find(Store *store, const char *message_id, Rows *rows)
     int64_t hash = message_id_hash(message_id);
     if (id_filter_rules_out(store, hash))
         return false;
-    *rows = db_peek(&store->news, FIND_IN("young_hash") " UNION ALL " FIND_IN("old_hash"),
-                   DB_INT(hash), DB_TEXT(message_id));
+    *rows = db_peek(&store->news,
+                    FIND_IN("young_hash") " UNION ALL " FIND_IN(
+                        "middle_hash") " UNION ALL " FIND_IN("old_hash"),
+                    DB_INT(hash), DB_TEXT(message_id));
     return db_next(rows);
 }
 
@@ -33,24 +50,31 @@ void id_index_add(Store *store, const char *message_id, ArticleId article)
 {
     int64_t hash = message_id_hash(message_id);
     id_filter_add(store, hash);
-    db_append(&store->news, "INSERT OR FAIL INTO young_hash VALUES (?, ?)", DB_INT(hash), DB_INT(article));
+    db_append(&store->news, "INSERT OR FAIL INTO young_hash VALUES (?, ?)", DB_INT(hash),
+              DB_INT(article));
+}
+
+/* Returns how many have ever left that index, of those `entered`. */
+static int64_t sweep(Db *db, int level, int64_t entered)
+{
+    const Sweep *step = &SWEEPS[level];
+    int64_t moved = db_get_int(db, "SELECT moved FROM sweep WHERE level = ?", DB_INT(level));
+    int64_t excess = entered - moved - step->most_kept;
+    if (excess < SWEEP_MIN)
+        return moved;
+    int64_t first = db_get_int(db, "SELECT next FROM sweep WHERE level = ?", DB_INT(level));
+    int64_t last = db_get_int(db, step->find_end, DB_INT(first), DB_INT(excess), DB_INT(INT32_MAX));
+    db_run(db, step->copy, DB_INT(first), DB_INT(last));
+    moved += db_run(db, step->drop, DB_INT(first), DB_INT(last));
+    db_run(db, "UPDATE sweep SET next = ?, moved = ? WHERE level = ?",
+           DB_INT((last + 1) & INT32_MAX), DB_INT(moved), DB_INT(level));
+    return moved;
 }
 
 void id_index_sweep(Store *store)
 {
-    Db *db = &store->news;
-    int64_t excess = store->batch->last_article - YOUNG_MAX;
-    if (excess < SWEEP_MIN || (excess -= db_get_int(db, "SELECT moved FROM sweep")) < SWEEP_MIN)
-        return;
-    int64_t first = db_get_int(db, "SELECT next FROM sweep");
-    int64_t last = db_get_int(db,
-                              "SELECT coalesce((SELECT hash FROM young_hash WHERE hash >= ? "
-                              "ORDER BY hash LIMIT 1 OFFSET ?), ?)",
-                              DB_INT(first), DB_INT(excess), DB_INT(INT32_MAX));
-    db_run(db, "INSERT INTO old_hash SELECT * FROM young_hash WHERE hash BETWEEN ? AND ?",
-           DB_INT(first), DB_INT(last));
-    int64_t moved = db_run(db, "DELETE FROM young_hash WHERE hash BETWEEN ? AND ?", DB_INT(first),
-                           DB_INT(last));
-    db_run(db, "UPDATE sweep SET next = ?, moved = moved + ?", DB_INT((last + 1) & INT32_MAX),
-           DB_INT(moved));
+    int64_t entered = store->batch->last_article;
+    for (int level = 0; level < (int)G_N_ELEMENTS(SWEEPS) && entered > SWEEPS[level].most_kept;
+         level++)
+        entered = sweep(&store->news, level, entered);
 }

@@ -59,11 +59,12 @@ CREATE TABLE article (
 CREATE INDEX article_by_thread ON article (thread);
 CREATE INDEX article_noted ON article (id) WHERE flags & 30; -- wanted, starred, mine, unavailable
 
--- Each article is in one of these two; see id_index.c.
+-- Each article is in one of these three; see id_index.c.
 CREATE TABLE young_hash (hash INTEGER, article INTEGER, PRIMARY KEY (hash, article)) WITHOUT ROWID;
+CREATE TABLE middle_hash (hash INTEGER, article INTEGER, PRIMARY KEY (hash, article)) WITHOUT ROWID;
 CREATE TABLE old_hash (hash INTEGER, article INTEGER, PRIMARY KEY (hash, article)) WITHOUT ROWID;
-CREATE TABLE sweep (next INTEGER NOT NULL, moved INTEGER NOT NULL);
-INSERT INTO sweep VALUES (0, 0);
+CREATE TABLE sweep (level INTEGER PRIMARY KEY, next INTEGER NOT NULL, moved INTEGER NOT NULL);
+INSERT INTO sweep VALUES (0, 0, 0), (1, 0, 0);
 
 -- The overview, in the order of first sighting.
 CREATE TABLE listing (
