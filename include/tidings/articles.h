@@ -53,6 +53,10 @@ ArticleStatus store_article_status(Store *store, ArticleId article);
 /* The whole article as served, with its line ends. ERROR_NOT_FOUND unless it is fetched. */
 GBytes *store_article_body(Store *store, ArticleId article, GError **error);
 
+/* The same in pieces, which may end anywhere. */
+typedef void PieceTaker(const char *piece, gsize size, void *data);
+bool store_read_body(Store *store, ArticleId article, PieceTaker *take, void *data, GError **error);
+
 /* 0 if it is not fetched. Cheap. */
 int64_t store_body_size(Store *store, ArticleId article);
 

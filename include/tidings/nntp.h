@@ -170,8 +170,8 @@ char *nntp_read_line(Nntp *nntp, gsize *length, GError **error);
 
 /* The whole block, unstuffed and otherwise as served. Past LIMIT_ARTICLE_BYTES it fails with
  * ERROR_LIMIT and, rather than wait for the rest, ends the connection. An overlong line is
- * ERROR_LIMIT too, but the next reply can be read. */
-GBytes *nntp_read_block(Nntp *nntp, GError **error);
+ * ERROR_LIMIT too, but the next reply can be read. For the folder, see spool.h. */
+GBytes *nntp_read_block(Nntp *nntp, const char *spool_folder, GError **error);
 
 /* Discards what is left of the block, if there is one. */
 bool nntp_skip_block(Nntp *nntp, GError **error);

@@ -64,7 +64,7 @@ static void collect_part(const Part *part, void *data)
     Collector *collector = data;
     if (part->kind == PART_MESSAGE)
         return;
-    g_autoptr(GBytes) content = part_content(part);
+    g_autoptr(GBytes) content = part_content(part, NULL, NULL);
     Slice text = slice_of_bytes(content);
     if (part->kind != PART_TEXT || part->name) {
         GBytes *copy = g_bytes_new(text.start, slice_length(text));

@@ -6,7 +6,7 @@
 #include "tidings/overview.h"
 #include "tidings/text.h"
 
-enum { PIECE_BYTES = 2 << 20, OVERLAP_BYTES = 4096 };
+enum { PIECE_BYTES = 1 << 20, OVERLAP_BYTES = 4096, WORD_MAX = 4096 };
 
 typedef struct {
     GString *text;
@@ -14,6 +14,8 @@ typedef struct {
     BodyUse use;
     TextTaker *take; /* If it is set, `text` is only the latest portion. */
     void *data;
+    const char *spool_folder;
+    GError *failure;
 } Rendering;
 
 static void end_line(GString *text)
@@ -80,8 +82,9 @@ static void start_portion(Rendering *rendering)
 {
     GString *full = rendering->text;
     const char *overlap = full->str + full->len - OVERLAP_BYTES;
-    while (overlap > full->str && !g_ascii_isspace(overlap[-1]))
+    for (int i = 0; i < WORD_MAX && !g_ascii_isspace(overlap[-1]); i++)
         overlap--;
+    overlap = g_utf8_prev_char(overlap + 1);
     rendering->text = g_string_new(overlap);
     rendering->take(g_string_free(full, FALSE), rendering->data);
 }
@@ -93,6 +96,7 @@ static void add_piece(Rendering *rendering, const Part *part, Slice bytes)
     if (rendering->take && rendering->text->len >= PIECE_BYTES)
         start_portion(rendering);
     g_autofree char *decoded = charset_decode(rendering->charset, part->label, bytes);
+    spool_pass(bytes.start, bytes.end);
     const char *start = decoded + (strncmp(decoded, "\uFEFF", 3) == 0 ? 3 : 0);
     g_autofree char *from_html = part->kind == PART_HTML ? html_to_text(start) : NULL;
     const char *plain = from_html ? from_html : start;
@@ -105,16 +109,26 @@ static void add_piece(Rendering *rendering, const Part *part, Slice bytes)
     end_line(rendering->text);
 }
 
+/* Past PIECE_BYTES, where a line ends that does not flow on; or else at the end. */
+static const char *piece_end(const Part *part, Slice bytes)
+{
+    Slice rest = {bytes.start + MIN(slice_length(bytes), PIECE_BYTES), bytes.end};
+    slice_take_line(&rest);
+    for (bool flows = part->flowed; flows && !slice_is_empty(rest);) {
+        Slice line = slice_take_line(&rest);
+        flows = !slice_is_empty(line) && line.end[-1] == ' ';
+    }
+    return rest.start;
+}
+
 /* A huge plain text is decoded some lines at a time, so that there is one copy less of it. */
 static void add_text(Rendering *rendering, const Part *part, Slice bytes)
 {
-    while (slice_length(bytes) > PIECE_BYTES && part->kind == PART_TEXT && !part->flowed &&
+    while (slice_length(bytes) > PIECE_BYTES && part->kind == PART_TEXT &&
            charset_has_lines(rendering->charset, part->label)) {
-        const char *line_end = slice_find((Slice){bytes.start + PIECE_BYTES, bytes.end}, '\n');
-        if (!line_end)
-            break;
-        add_piece(rendering, part, (Slice){bytes.start, line_end + 1});
-        bytes.start = line_end + 1;
+        const char *end = piece_end(part, bytes);
+        add_piece(rendering, part, (Slice){bytes.start, end});
+        bytes.start = end;
     }
     add_piece(rendering, part, bytes);
 }
@@ -122,7 +136,7 @@ static void add_text(Rendering *rendering, const Part *part, Slice bytes)
 static void add_part(const Part *part, void *data)
 {
     Rendering *rendering = data;
-    if (part->kind == PART_FILE && rendering->use == BODY_TO_SEARCH)
+    if (rendering->failure || (part->kind == PART_FILE && rendering->use == BODY_TO_SEARCH))
         return;
     end_paragraph(rendering->text);
     if (part->kind == PART_MESSAGE) {
@@ -131,7 +145,9 @@ static void add_part(const Part *part, void *data)
                           rendering->charset);
         return;
     }
-    g_autoptr(GBytes) content = part_content(part);
+    g_autoptr(GBytes) content = part_content(part, rendering->spool_folder, &rendering->failure);
+    if (!content)
+        return;
     if (part->kind == PART_FILE) {
         add_file_note(rendering, part->name, part->type, content);
         return;
@@ -164,11 +180,16 @@ void head_render_brief(GString *text, Slice head, Charset charset)
     }
 }
 
-void article_search_text(GBytes *article, TextTaker *take, void *data)
+bool article_search_text(GBytes *article, const char *spool_folder, TextTaker *take, void *data,
+                         GError **error)
 {
     Entity entity = entity_split(slice_of_bytes(article));
     Charset charset = charset_for_newsgroups(head_find(entity.head, "Newsgroups"));
-    Rendering rendering = {g_string_new(NULL), charset, BODY_TO_SEARCH, take, data};
+    Rendering rendering = {g_string_new(NULL), charset, BODY_TO_SEARCH, take, data,
+                           spool_folder,       NULL};
     parts_walk(entity, charset, add_part, &rendering, NULL);
     take(g_string_free(rendering.text, FALSE), data);
+    if (rendering.failure)
+        g_propagate_error(error, rendering.failure);
+    return !rendering.failure;
 }

@@ -229,7 +229,9 @@ static Overview *parse_head(const char *article, gsize length, bool trusts_xref)
     Overview *overview = build(values, slice_of(""), charset_for_newsgroups(values[NEWSGROUPS]));
     if (!slice_is_empty(entity.body)) {
         overview->bytes = (int64_t)length;
-        overview->lines = (int64_t)count_byte(entity.body, '\n');
+        overview->lines = 0;
+        for (Slice rest = entity.body; !slice_is_empty(rest);)
+            overview->lines += (int64_t)count_byte(slice_take_stride(&rest), '\n');
     }
     return overview;
 }

@@ -244,7 +244,7 @@ bool parts_walk(Entity article, Charset charset, PartVisitor visit, void *data, 
                       LIMIT_MIME_DEPTH);
 }
 
-GBytes *part_content(const Part *part)
+GBytes *part_content(const Part *part, const char *spool_folder, GError **error)
 {
     Slice body = part->entity.body;
     GMimeContentEncoding encoding = transfer_encoding(part->encoding);
@@ -257,7 +257,13 @@ GBytes *part_content(const Part *part)
 
     GMimeEncoding decoder;
     g_mime_encoding_init_decode(&decoder, encoding);
-    char *bytes = g_malloc(g_mime_encoding_outlen(&decoder, slice_length(body)));
-    return g_bytes_new_take(bytes,
-                            g_mime_encoding_flush(&decoder, body.start, slice_length(body), bytes));
+    g_autofree char *decoded =
+        g_malloc(g_mime_encoding_outlen(&decoder, MIN(slice_length(body), SPOOL_STRIDE)));
+    g_auto(Spool) spool = {.folder = spool_folder};
+    while (!slice_is_empty(body)) {
+        Slice piece = slice_take_stride(&body);
+        spool_append(&spool, decoded,
+                     g_mime_encoding_step(&decoder, piece.start, slice_length(piece), decoded));
+    }
+    return spool_take(&spool, error);
 }

@@ -26,5 +26,6 @@ typedef void (*PartVisitor)(const Part *part, void *data);
  * reaching a part that is nested too deep. */
 bool parts_walk(Entity article, Charset charset, PartVisitor visit, void *data, GError **error);
 
-/* The bytes without their transfer encoding. They may point into the article. */
-GBytes *part_content(const Part *part);
+/* The bytes without their transfer encoding. They may point into the article. It can fail only with
+ * a folder, for which see spool.h. */
+GBytes *part_content(const Part *part, const char *spool_folder, GError **error);

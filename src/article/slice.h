@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "tidings/spool.h"
+
 typedef struct {
     const char *start, *end;
 } Slice;
@@ -54,7 +56,14 @@ static inline const char *slice_find(Slice slice, char byte)
 
 static inline const char *slice_search(Slice slice, const char *text)
 {
-    return memmem(slice.start, slice_length(slice), text, strlen(text));
+    gssize length = (gssize)strlen(text);
+    for (;; slice.start += SPOOL_STRIDE) {
+        gssize stride = MIN(slice_length(slice), SPOOL_STRIDE + length);
+        const char *found = memmem(slice.start, stride, text, length);
+        spool_pass(slice.start, found ? found : slice.start + stride);
+        if (found || stride == slice_length(slice))
+            return found;
+    }
 }
 
 static inline bool slice_starts(Slice slice, const char *prefix)
@@ -95,6 +104,16 @@ static inline Slice slice_take(Slice *rest, char separator)
     const char *found = slice_find(*rest, separator);
     Slice taken = {rest->start, found ? found : rest->end};
     rest->start = found ? found + 1 : rest->end;
+    spool_pass(taken.start, rest->start);
+    return taken;
+}
+
+/* Takes up to a mebibyte off the front. */
+static inline Slice slice_take_stride(Slice *rest)
+{
+    Slice taken = slice_new(rest->start, MIN(slice_length(*rest), SPOOL_STRIDE));
+    rest->start = taken.end;
+    spool_pass(taken.start, taken.end);
     return taken;
 }
 

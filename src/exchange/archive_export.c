@@ -12,7 +12,7 @@ typedef struct Walk Walk;
 
 struct Walk {
     Export *export;
-    bool (*write)(Walk *walk, const ArticleInfo *info, GBytes *article);
+    bool (*write)(Walk *walk, const ArticleInfo *info);
     GHashTable *delivered; /* For a Maildir: the names in it, without their flags. */
     GError *failure;
 };
@@ -24,9 +24,7 @@ static bool visit(const Match *match, void *data)
         walk->export->totals->without_body++;
         return true;
     }
-    g_autoptr(GBytes) article =
-        store_article_body(walk->export->store, match->info.id, &walk->failure);
-    return article && walk->write(walk, &match->info, article);
+    return walk->write(walk, &match->info);
 }
 
 static bool write_matches(Walk *walk, GError **error)
@@ -50,10 +48,8 @@ static bool needs_quote(const char *line, const char *end)
 }
 
 /* With LF line ends. One more ">" before ">From " too keeps the quoting reversible. */
-static void add_lines(GString *text, GBytes *article, bool quotes)
+static void add_lines(GString *text, const char *line, gsize size, bool quotes)
 {
-    gsize size;
-    const char *line = g_bytes_get_data(article, &size);
     while (size > 0) {
         const char *feed = memchr(line, '\n', size);
         gsize length = feed ? (gsize)(feed - line) : size;
@@ -73,35 +69,67 @@ static int64_t arrival(const ArticleInfo *info)
     return info->date >= 0 && info->date <= info->listed_at ? info->date : info->listed_at;
 }
 
-static GString *mbox_entry(GBytes *article, int64_t time)
+static void add_postmark(GString *entry, int64_t time)
 {
     static const char DAYS[][4] = {"Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"};
     static const char MONTHS[][4] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
                                      "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
     struct tm at = {0};
     gmtime_r(&(time_t){time}, &at);
-    GString *entry = g_string_sized_new(g_bytes_get_size(article));
-    g_string_printf(entry, "From news %s %s %2d %02d:%02d:%02d %d\n", DAYS[at.tm_wday],
-                    MONTHS[at.tm_mon], at.tm_mday, at.tm_hour, at.tm_min, at.tm_sec,
-                    at.tm_year + 1900);
-    add_lines(entry, article, true);
-    return g_string_append_c(entry, '\n');
+    g_string_append_printf(entry, "From news %s %s %2d %02d:%02d:%02d %d\n", DAYS[at.tm_wday],
+                           MONTHS[at.tm_mon], at.tm_mday, at.tm_hour, at.tm_min, at.tm_sec,
+                           at.tm_year + 1900);
 }
 
 GString *export_article(GBytes *article, bool as_mbox)
 {
-    if (as_mbox)
-        return mbox_entry(article, time(NULL));
     GString *text = g_string_sized_new(g_bytes_get_size(article));
-    add_lines(text, article, false);
-    return text;
+    if (as_mbox)
+        add_postmark(text, time(NULL));
+    add_lines(text, g_bytes_get_data(article, NULL), g_bytes_get_size(article), as_mbox);
+    return g_string_append(text, as_mbox ? "\n" : "");
 }
 
-static bool write_to_mbox(Walk *walk, const ArticleInfo *info, GBytes *article)
+/* An article on its way from the store to a file. */
+typedef struct {
+    FILE *stream;
+    bool quotes;
+    GString *unwritten, *unfinished_line;
+} Copy;
+
+static void copy_piece(const char *piece, gsize size, void *data)
 {
-    g_autoptr(GString) entry = mbox_entry(article, arrival(info));
+    Copy *copy = data;
+    GString *lines = g_string_append_len(copy->unfinished_line, piece, (gssize)size);
+    gsize whole = lines->len;
+    while (whole > 0 && lines->str[whole - 1] != '\n')
+        whole--;
+    add_lines(copy->unwritten, lines->str, whole, copy->quotes);
+    g_string_erase(lines, 0, (gssize)whole);
+    fwrite(copy->unwritten->str, copy->unwritten->len, 1, copy->stream);
+    g_string_truncate(copy->unwritten, 0);
+}
+
+/* The stream's own errors are left in it. */
+static bool write_article(Walk *walk, const ArticleInfo *info, FILE *stream, bool as_mbox)
+{
+    g_autoptr(GString) text = g_string_sized_new(BUFSIZ);
+    g_autoptr(GString) last_line = g_string_new(NULL);
+    if (as_mbox)
+        add_postmark(text, arrival(info));
+    if (!store_read_body(walk->export->store, info->id, copy_piece,
+                         &(Copy){stream, as_mbox, text, last_line}, &walk->failure))
+        return false;
+    add_lines(text, last_line->str, last_line->len, as_mbox);
+    g_string_append(text, as_mbox ? "\n" : "");
+    fwrite(text->str, text->len, 1, stream);
     walk->export->totals->written++;
-    return fwrite(entry->str, entry->len, 1, walk->export->stream) == 1;
+    return true;
+}
+
+static bool write_to_mbox(Walk *walk, const ArticleInfo *info)
+{
+    return write_article(walk, info, walk->export->stream, true) && !ferror(walk->export->stream);
 }
 
 bool mbox_export(Export *export, GError **error)
@@ -144,7 +172,7 @@ bool mbox_append(const char *path, GBytes *article, GError **error)
 }
 
 /* The name follows from the Message-ID, so a second export adds only what is missing. */
-static bool write_to_maildir(Walk *walk, const ArticleInfo *info, GBytes *article)
+static bool write_to_maildir(Walk *walk, const ArticleInfo *info)
 {
     g_autofree char *digest =
         g_compute_checksum_for_string(G_CHECKSUM_SHA256, info->message_id, -1);
@@ -159,12 +187,9 @@ static bool write_to_maildir(Walk *walk, const ArticleInfo *info, GBytes *articl
                     info->status.starred ? "F" : "", info->status.read ? "S" : "", NULL);
     g_autofree char *drafts = g_build_filename(maildir, "tmp", NULL);
     g_auto(Output) output = {0};
-    if (!output_open(&output, path, drafts, &walk->failure))
-        return false;
-    g_autoptr(GString) text = export_article(article, false);
-    fwrite(text->str, text->len, 1, output.stream);
-    walk->export->totals->written++;
-    return output_commit(&output, &walk->failure);
+    return output_open(&output, path, drafts, &walk->failure) &&
+           write_article(walk, info, output.stream, false) &&
+           output_commit(&output, &walk->failure);
 }
 
 static void add_names(GHashTable *names, const char *folder)

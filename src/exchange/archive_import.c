@@ -169,7 +169,8 @@ bool archive_import(Import *import, GError **error)
 {
     const ImportRequest *request = import->request;
     Input *input = import->input;
-    g_autoptr(ArchiveReader) reader = archive_reader_new(input);
+    g_autoptr(ArchiveReader) reader =
+        archive_reader_new(input, config_store_setup(import->config)->folder);
     Archive archive = {.import = import, .reader = reader};
     if (reader && !take_all_loads(&archive, error))
         return false;

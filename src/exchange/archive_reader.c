@@ -4,6 +4,7 @@
 
 #include "tidings/i18n.h"
 #include "tidings/limits.h"
+#include "tidings/spool.h"
 
 static const char POSTMARK[] = "From ";
 static const char BATCH_MARK[] = "#! rnews ";
@@ -15,7 +16,7 @@ struct ArchiveReader {
     GRegex *usual_postmark, *odd_postmark, *field;
 
     /* The article that is being read. */
-    GString *text;
+    Spool text;
     char *fault;
     bool has_crlf;
     bool ends_blank;
@@ -36,7 +37,7 @@ static GRegex *regex_new(const char *pattern)
     return g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE | G_REGEX_CASELESS, 0, NULL);
 }
 
-ArchiveReader *archive_reader_new(Input *input)
+ArchiveReader *archive_reader_new(Input *input, const char *spool_folder)
 {
     bool has_line;
     while ((has_line = input_next_line(input)) &&
@@ -63,7 +64,7 @@ ArchiveReader *archive_reader_new(Input *input)
             "^From .{0,300}?\\b(mon|tue|wed|thu|fri|sat|sun) [a-z]{3} +\\d+ +\\d+:\\d\\d"),
         .odd_postmark = regex_new("^From (\\S*+\\s*+$|.*\\d:\\d\\d)"),
         .field = regex_new("^[!-9;-~]++:"),
-        .text = g_string_new(NULL),
+        .text.folder = spool_folder,
     };
     return reader;
 }
@@ -75,7 +76,7 @@ void archive_reader_free(ArchiveReader *reader)
     g_regex_unref(reader->usual_postmark);
     g_regex_unref(reader->odd_postmark);
     g_regex_unref(reader->field);
-    g_string_free(reader->text, TRUE);
+    spool_clear(&reader->text);
     g_free(reader);
 }
 
@@ -90,11 +91,11 @@ static gsize keep_line(ArchiveReader *reader, gsize skipped)
     if (reader->input->is_cut)
         reader->fault = g_strdup_printf(_("the article has a line past the limit of %d MiB"),
                                         LIMIT_LINE_BYTES / MEBIBYTE);
-    else if (reader->text->len + line->len > LIMIT_ARTICLE_BYTES + 1)
+    else if (reader->text.size + line->len > LIMIT_ARTICLE_BYTES + 1)
         reader->fault = g_strdup_printf(_("the article is past the limit of %d MiB"),
                                         LIMIT_ARTICLE_BYTES / MEBIBYTE);
     else
-        g_string_append_len(reader->text, line->str + skipped, (gssize)(line->len - skipped));
+        spool_append(&reader->text, line->str + skipped, line->len - skipped);
     return line->len;
 }
 
@@ -111,7 +112,8 @@ static bool is_postmark(ArchiveReader *reader)
            (signs == 2 && matches(reader->odd_postmark, line->str, line->len));
 }
 
-static void read_from_mbox(ArchiveReader *reader)
+/* Both return how many of the bytes that they kept are the article's. */
+static gsize read_from_mbox(ArchiveReader *reader)
 {
     const GString *line = reader->input->line;
     reader->ends_blank = false;
@@ -121,12 +123,11 @@ static void read_from_mbox(ArchiveReader *reader)
         reader->ends_blank = line->len == 1 && line->str[0] == '\n';
     }
     /* The blank line before a postmark is not the article's. */
-    if (reader->ends_blank && !reader->fault)
-        g_string_truncate(reader->text, reader->text->len - 1);
+    return reader->text.size - (reader->ends_blank && !reader->fault);
 }
 
 /* The size counts a line end as one byte, but some programs count CRLF as two. */
-static void read_from_batch(ArchiveReader *reader)
+static gsize read_from_batch(ArchiveReader *reader)
 {
     Input *input = reader->input;
     int64_t size = g_ascii_strtoll(input->line->str + strlen(BATCH_MARK), NULL, 10);
@@ -141,15 +142,15 @@ static void read_from_batch(ArchiveReader *reader)
         bool lacks_only_its_end =
             counted + 1 == size && input->line->str[input->line->len - 1] != '\n';
         if (lacks_only_its_end)
-            g_string_append_c(reader->text, '\n');
+            spool_append(&reader->text, "\n", 1);
         if (counted == size || raw == size || lacks_only_its_end)
-            whole = reader->text->len;
+            whole = reader->text.size;
         else if (!is_blank(input->line))
             whole = 0;
     }
-    g_string_truncate(reader->text, whole);
     if (!whole && !reader->fault)
         reader->fault = g_strdup(_("the article does not have the size that its rnews line gives"));
+    return whole;
 }
 
 bool archive_reader_next(ArchiveReader *reader, ArchiveEntry *entry)
@@ -158,15 +159,16 @@ bool archive_reader_next(ArchiveReader *reader, ArchiveEntry *entry)
         return false;
     *entry = (ArchiveEntry){.line = reader->input->line_number};
     reader->has_crlf = g_str_has_suffix(reader->input->line->str, "\r\n");
-    g_string_truncate(reader->text, 0);
-    (reader->is_batch ? read_from_batch : read_from_mbox)(reader);
+    gsize size = (reader->is_batch ? read_from_batch : read_from_mbox)(reader);
 
     g_autofree char *fault = g_steal_pointer(&reader->fault);
-    if (reader->input->failure)
+    g_autoptr(GBytes) kept =
+        reader->input->failure ? NULL : spool_take(&reader->text, &reader->input->failure);
+    if (!kept)
         return false;
     if (fault)
         entry->fault = g_steal_pointer(&fault);
     else
-        entry->bytes = g_bytes_new(reader->text->str, reader->text->len);
+        entry->bytes = g_bytes_new_from_bytes(kept, 0, size);
     return true;
 }

@@ -12,7 +12,7 @@ typedef struct {
 } ArchiveEntry;
 
 /* NULL, with the input refused, if it starts as neither. */
-ArchiveReader *archive_reader_new(Input *input);
+ArchiveReader *archive_reader_new(Input *input, const char *spool_folder);
 void archive_reader_free(ArchiveReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ArchiveReader, archive_reader_free)
 

@@ -4,6 +4,7 @@
 #include "tidings/error.h"
 #include "tidings/i18n.h"
 #include "tidings/limits.h"
+#include "tidings/spool.h"
 
 static bool has_lf(Piece piece)
 {
@@ -89,19 +90,19 @@ char *nntp_read_line(Nntp *nntp, gsize *length, GError **error)
     return piece.text;
 }
 
-GBytes *nntp_read_block(Nntp *nntp, GError **error)
+GBytes *nntp_read_block(Nntp *nntp, const char *spool_folder, GError **error)
 {
-    g_autoptr(GString) block = g_string_sized_new(BUFSIZ - 1);
+    g_auto(Spool) block = {.folder = spool_folder};
     bool has_long_line = false;
     for (Piece piece; next_piece(nntp, &piece);) {
         has_long_line |= length_without_line_end(piece) > LIMIT_LINE_BYTES;
-        if (block->len + piece.length > LIMIT_ARTICLE_BYTES) {
+        if (block.size + piece.length > LIMIT_ARTICLE_BYTES) {
             abandon(nntp);
             fail(error, ERROR_LIMIT, _("the article is past the limit of %d MiB"),
                  LIMIT_ARTICLE_BYTES / MEBIBYTE);
             return NULL;
         }
-        g_string_append_len(block, piece.text, (gssize)piece.length);
+        spool_append(&block, piece.text, piece.length);
     }
     if (!channel_check(&nntp->channel, error))
         return NULL;
@@ -109,9 +110,7 @@ GBytes *nntp_read_block(Nntp *nntp, GError **error)
         fail_long_line(error);
         return NULL;
     }
-    gsize size = block->len;
-    return g_bytes_new_take(g_realloc(g_string_free(g_steal_pointer(&block), FALSE), size + 1),
-                            size);
+    return spool_take(&block, error);
 }
 
 static bool is_sendable(const char *text, gsize length)

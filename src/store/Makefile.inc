@@ -88,6 +88,7 @@ CLEANFILES += $(schema_headers)
 EXTRA_DIST += $(news_schema) $(user_schema) $(index_schema)
 
 check_PROGRAMS += \
+	tests/unit/test_id_index \
 	tests/unit/test_marks \
 	tests/unit/test_outbox \
 	tests/unit/test_query \

@@ -5,14 +5,14 @@
 #include "store/match.h"
 #include "tidings/error.h"
 #include "tidings/i18n.h"
-#include "tidings/limits.h"
+#include "tidings/spool.h"
 
 /* SQLite copies a bound value into the row first, which for a large one is worth a detour. */
 static void insert_body(Store *store, ArticleId article, GBytes *bytes, BodyOrigin origin)
 {
     gsize size;
     const void *data = g_bytes_get_data(bytes, &size);
-    bool is_large = size > MEBIBYTE;
+    bool is_large = size > SPOOL_STRIDE;
     int64_t id = ++store->batch->last_body;
     db_run(&store->news, "INSERT INTO body VALUES (?, ?, ?, ?, ?)", DB_INT(id), DB_INT(article),
            DB_INT(time(NULL)), DB_INT(origin == BODY_IMPORTED),
@@ -40,15 +40,47 @@ void store_add_body(Store *store, ArticleId article, GBytes *bytes, BodyOrigin o
     tally_change(store, &before, &after);
 }
 
+static bool read_body(Store *store, ArticleId article, PieceTaker *take, void *data)
+{
+    g_auto(Rows) rows = db_query(
+        &store->news, "SELECT id, iif(length(bytes) <= ?, bytes, NULL) FROM body WHERE article = ?",
+        DB_INT(SPOOL_STRIDE), DB_INT(article));
+    if (!db_next(&rows))
+        return false;
+    if (db_is_null(&rows, 1)) {
+        db_read_blob(&store->news, "body", "bytes", db_int(&rows, 0), take, data);
+    } else {
+        const char *whole = sqlite3_column_blob(rows.statement, 1);
+        take(whole ? whole : "", sqlite3_column_bytes(rows.statement, 1), data);
+    }
+    return true;
+}
+
+bool store_read_body(Store *store, ArticleId article, PieceTaker *take, void *data, GError **error)
+{
+    bool found = read_body(store, article, take, data);
+    return store_check(store, error) &&
+           (found || fail(error, ERROR_NOT_FOUND, _("the article's body has not been fetched")));
+}
+
+static void add_to_spool(const char *piece, gsize size, void *spool)
+{
+    spool_append(spool, piece, size);
+}
+
 GBytes *store_article_body(Store *store, ArticleId article, GError **error)
 {
-    g_auto(Rows) rows =
-        db_query(&store->news, "SELECT bytes FROM body WHERE article = ?", DB_INT(article));
-    if (db_next(&rows))
-        return db_copy_bytes(&rows, 0);
-    if (store_check(store, error))
-        fail(error, ERROR_NOT_FOUND, _("the article's body has not been fetched"));
-    return NULL;
+    g_auto(Spool) spool = {0};
+    return store_read_body(store, article, add_to_spool, &spool, error) ? spool_take(&spool, error)
+                                                                        : NULL;
+}
+
+GBytes *body_spool(Store *store, ArticleId article)
+{
+    g_auto(Spool) spool = {.folder = store->folder};
+    if (!read_body(store, article, add_to_spool, &spool) || store->news.failure)
+        return NULL;
+    return spool_take(&spool, &store->news.failure);
 }
 
 int64_t store_body_size(Store *store, ArticleId article)

@@ -5,6 +5,7 @@
 
 #include "tidings/error.h"
 #include "tidings/i18n.h"
+#include "tidings/spool.h"
 
 void db_set_up_library(void)
 {
@@ -194,13 +195,38 @@ void db_script(Db *db, const char *sql)
         db_note(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
 }
 
-void db_fill_room(Db *db, const char *table, const char *column, int64_t row, GBytes *bytes)
+static sqlite3_blob *open_blob(Db *db, const char *table, const char *column, int64_t row,
+                               bool writes)
 {
     sqlite3_blob *blob = NULL;
-    if (!db->failure &&
-        db_note(db, sqlite3_blob_open(db->handle, "main", table, column, row, true, &blob)))
-        db_note(db, sqlite3_blob_write(blob, g_bytes_get_data(bytes, NULL),
-                                       (int)g_bytes_get_size(bytes), 0));
+    if (!db->failure)
+        db_note(db, sqlite3_blob_open(db->handle, "main", table, column, row, writes, &blob));
+    return blob;
+}
+
+void db_fill_room(Db *db, const char *table, const char *column, int64_t row, GBytes *bytes)
+{
+    const char *data = g_bytes_get_data(bytes, NULL);
+    sqlite3_blob *blob = open_blob(db, table, column, row, true);
+    for (int at = 0, size = (int)g_bytes_get_size(bytes); at < size && !db->failure;
+         at += SPOOL_STRIDE) {
+        db_note(db, sqlite3_blob_write(blob, data + at, MIN(size - at, SPOOL_STRIDE), at));
+        spool_unload(data);
+    }
+    db_note(db, sqlite3_blob_close(blob));
+}
+
+void db_read_blob(Db *db, const char *table, const char *column, int64_t row,
+                  void (*take)(const char *piece, gsize size, void *data), void *data)
+{
+    g_autofree char *piece = g_malloc(SPOOL_STRIDE);
+    sqlite3_blob *blob = open_blob(db, table, column, row, false);
+    for (int at = 0, size = sqlite3_blob_bytes(blob); at < size && !db->failure;
+         at += SPOOL_STRIDE) {
+        int length = MIN(size - at, SPOOL_STRIDE);
+        if (db_note(db, sqlite3_blob_read(blob, piece, length, at)))
+            take(piece, length, data);
+    }
     db_note(db, sqlite3_blob_close(blob));
 }
 

@@ -110,7 +110,10 @@ static inline bool db_is_null(const Rows *rows, int column)
     return sqlite3_column_type(rows->statement, column) == SQLITE_NULL;
 }
 
+/* These two take a large value a piece at a time. */
 void db_fill_room(Db *db, const char *table, const char *column, int64_t row, GBytes *bytes);
+void db_read_blob(Db *db, const char *table, const char *column, int64_t row,
+                  void (*take)(const char *piece, gsize size, void *data), void *data);
 
 GBytes *db_copy_bytes(const Rows *rows, int column);
 

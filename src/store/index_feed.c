@@ -27,17 +27,13 @@ static void take_portion(char *text, void *data)
         g_async_queue_pop(feed->taken);
 }
 
-/* SQLite's own copy is read in place. */
 static void decode_body(IndexFeed *feed, ArticleId article)
 {
-    g_auto(Rows) body =
-        db_query(&feed->store->news, "SELECT bytes FROM body WHERE article = ?", DB_INT(article));
-    if (!db_next(&body))
-        return;
-    const void *data = sqlite3_column_blob(body.statement, 0);
-    g_autoptr(GBytes) bytes = g_bytes_new_static(data, sqlite3_column_bytes(body.statement, 0));
+    g_autoptr(GBytes) bytes = body_spool(feed->store, article);
     feed->next = (BodyText){.article = article};
-    article_search_text(bytes, take_portion, feed);
+    if (bytes)
+        article_search_text(bytes, feed->store->folder, take_portion, feed,
+                            &feed->store->news.failure);
 }
 
 static void decode_bodies(IndexFeed *feed)

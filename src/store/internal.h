@@ -131,6 +131,9 @@ void article_info_clear(ArticleInfo *info);
 /* The SQL for `left_at` of `article AS a` when no one group is meant. */
 #define LEFT_ANY_GROUP_SQL "(SELECT max(left_at) FROM filed WHERE article = a.id)"
 
+/* bodies.c: store_article_body() by way of spool.h. It leaves a failure in store->news. */
+GBytes *body_spool(Store *store, ArticleId article);
+
 /* id_filter.c */
 void id_filter_begin(Store *store);
 void id_filter_add(Store *store, int64_t hash);
@@ -229,7 +232,7 @@ void scorer_free(Scorer *scorer);
 
 /* index.c */
 
-/* Of one body's text. At 2 MiB each, no article within the limit has that many. */
+/* Of one body's text. At 1 MiB each, no article within the limit has that many. */
 #define PORTIONS_MAX 1024
 
 /* Opens store->index, and attaches it to store->news as `words`. */

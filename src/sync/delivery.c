@@ -71,7 +71,7 @@ static bool examine(const Search *search, const char *id, bool *found, GError **
         return false;
     if (reply.code != NNTP_HEAD_FOLLOWS)
         return true;
-    g_autoptr(GBytes) head = nntp_read_block(search->nntp, error);
+    g_autoptr(GBytes) head = nntp_read_block(search->nntp, NULL, error);
     *found = head && is_ours(search, head);
     return head != NULL;
 }

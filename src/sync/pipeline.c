@@ -145,7 +145,7 @@ bool pipeline_read_head(Pipeline *pipeline, Overview **overview, GError **refusa
         return true;
     }
     GError *failure = NULL;
-    g_autoptr(GBytes) head = nntp_read_block(pipeline->nntp, &failure);
+    g_autoptr(GBytes) head = nntp_read_block(pipeline->nntp, NULL, &failure);
     if (head && g_bytes_get_size(head))
         *overview = overview_parse_head(g_bytes_get_data(head, NULL), g_bytes_get_size(head));
     return survives(pipeline, failure, error);

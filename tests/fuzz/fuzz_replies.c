@@ -63,7 +63,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (data[0] & BY_LINES)
             parse_lines(nntp);
         else if (data[0] & AS_BLOCK)
-            g_bytes_unref(nntp_read_block(nntp, NULL));
+            g_bytes_unref(nntp_read_block(nntp, NULL, NULL));
     }
     assert_defused(error->message);
     g_assert_false(nntp_is_alive(nntp));

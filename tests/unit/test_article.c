@@ -100,6 +100,12 @@ static void makes_html_text(void **state G_GNUC_UNUSED)
     assert_contains(article_body(article), "still here");
 }
 
+static void keep_only_text(char *text, void *kept)
+{
+    assert_null(*(char **)kept);
+    *(char **)kept = text;
+}
+
 static void replaces_binaries_with_notes(void **state G_GNUC_UNUSED)
 {
     static const char TEXT[] = "\nbefore\nbegin 644 a b\n#86)C\n`\nend\nbetween\n"
@@ -107,7 +113,9 @@ static void replaces_binaries_with_notes(void **state G_GNUC_UNUSED)
     assert_body(TEXT, "before\n[-- Attachment: a b (uuencode, 3 bytes) --]\nbetween\n"
                       "[-- Attachment: y (yEnc, 1 byte) --]\nafter\n");
     g_autoptr(GBytes) bytes = g_bytes_new_static(TEXT, strlen(TEXT));
-    assert_gives(article_search_text(bytes), "before\nbetween\nafter\n");
+    char *searched = NULL;
+    assert_true(article_search_text(bytes, NULL, keep_only_text, &searched, NULL));
+    assert_gives(searched, "before\nbetween\nafter\n");
     assert_body("\n" UU_LINE UU_LINE UU_LINE UU_LINE "\n-- \nANN\n",
                 "[-- Attachment (one part, uuencode, 180 bytes) --]\n\n-- \nANN\n");
     assert_body("\n=ybegin size=9 name=y\nk\n\nprose\n",

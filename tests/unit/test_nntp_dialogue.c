@@ -30,7 +30,7 @@ static Nntp *open_article(const Server *server)
 
 static void expect_block(Nntp *nntp, const char *text, gsize length)
 {
-    g_autoptr(GBytes) block = nntp_read_block(nntp, NULL);
+    g_autoptr(GBytes) block = nntp_read_block(nntp, NULL, NULL);
     assert_non_null(block);
     assert_int_equal(g_bytes_get_size(block), length);
     assert_memory_equal(g_bytes_get_data(block, NULL), text, length);
@@ -102,7 +102,7 @@ static void a_block_cut_at_any_byte_is_an_error(void **state G_GNUC_UNUSED)
         Server *server = SERVER(ASKED_ARTICLE, (Step){STEP_SAY, whole, cut}, DO(STEP_HANG_UP));
         Nntp *nntp = open_article(server);
         GError *error = NULL;
-        assert_null(nntp_read_block(nntp, &error));
+        assert_null(nntp_read_block(nntp, NULL, &error));
         expect_error(&error, ERROR_CONNECTION, "closed");
         assert_null(nntp_read_line(nntp, NULL, &error));
         expect_error(&error, ERROR_CONNECTION, "closed");
@@ -138,13 +138,13 @@ static void an_article_past_the_limit_is_refused_before_its_end(void **state G_G
     Server *server = SERVER(ASKED_ARTICLE, body, SAY("\r\n.\r\n"), HEAR("ARTICLE 2\r\n"),
                             SAY("220 2\r\n"), body, SAY("x\r\n"));
     Nntp *nntp = open_article(server);
-    g_autoptr(GBytes) largest = nntp_read_block(nntp, NULL);
+    g_autoptr(GBytes) largest = nntp_read_block(nntp, NULL, NULL);
     assert_int_equal(g_bytes_get_size(largest), LIMIT_ARTICLE_BYTES);
 
     assert_true(nntp_queue(nntp, NULL, "ARTICLE 2"));
     expect_reply(nntp, NNTP_ARTICLE_FOLLOWS);
     GError *error = NULL;
-    assert_null(nntp_read_block(nntp, &error));
+    assert_null(nntp_read_block(nntp, NULL, &error));
     expect_error(&error, ERROR_LIMIT, "64 MiB");
     assert_false(nntp_is_alive(nntp));
     server_finish(server, nntp);
@@ -200,7 +200,7 @@ static void cancelling_wakes_a_read(void **state G_GNUC_UNUSED)
     Nntp *nntp = open_article(server);
     GError *error = NULL;
     assert_true(nntp_queue(nntp, NULL, "DATE"));
-    assert_null(nntp_read_block(nntp, &error));
+    assert_null(nntp_read_block(nntp, NULL, &error));
     expect_error(&error, ERROR_CANCELLED, "");
     assert_false(nntp_queue(nntp, &error, "DATE"));
     expect_error(&error, ERROR_CANCELLED, "");

@@ -110,22 +110,6 @@ static void arrivals_are_counted_by_day(G_GNUC_UNUSED void **state)
     assert_int_equal(days[first + 1], 3);
 }
 
-static void ids_are_found_after_the_sweep(G_GNUC_UNUSED void **state)
-{
-    enum { BATCHES = 7, REFERENCES = 30000 };
-    g_auto(Scratch) s = scratch_open();
-    for (int batch = 0; batch < BATCHES; batch++) {
-        g_autoptr(GString) head = g_string_new("References:");
-        for (int i = 0; i < REFERENCES; i++)
-            g_string_append_printf(head, " <%d.%d>", batch, i);
-        g_autofree char *name = g_strdup_printf("%d", batch);
-        list(s.store, name, head->str);
-    }
-    assert_int_equal(store_find_article(s.store, "<0.0>"), 1);
-    assert_int_equal(store_find_article(s.store, "<6>"), BATCHES * (REFERENCES + 1));
-    assert_int_equal(store_find_article(s.store, "<7>"), 0);
-}
-
 static void a_new_charset_rule_reaches_stored_articles(G_GNUC_UNUSED void **state)
 {
     g_auto(Scratch) s = scratch_open();
@@ -186,7 +170,6 @@ int main(void)
         cmocka_unit_test(verifying_finds_wrong_counts),
         cmocka_unit_test(a_rebuild_saves_the_bodies_that_it_can),
         cmocka_unit_test(arrivals_are_counted_by_day),
-        cmocka_unit_test(ids_are_found_after_the_sweep),
         cmocka_unit_test(a_new_charset_rule_reaches_stored_articles),
         cmocka_unit_test(groups_stand_under_their_first_pattern),
     };

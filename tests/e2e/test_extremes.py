@@ -1,0 +1,131 @@
+"""Articles and threads past the sizes at which they are handled in pieces, or behind the screen."""
+
+import base64
+import quopri
+import time
+
+import pytest
+
+from harness.files import load, mbox
+from harness.reader import GROUP, MARKED, in_order, row, wait_selected
+from harness.terminal import DOWN, END, ENTER, UP
+from lab.articles import make_article
+
+LINES = 36_000
+FILLER = "lorem ipsum " * 10
+TEXT = "".join(f"start{n} {FILLER}é end{n}\n" for n in range(LINES))
+LONG = 2100
+
+
+def test_a_huge_article_travels_byte_for_byte(make_tidings, server):
+    article = server.add(GROUP, "Huge", TEXT + "From here\n.\nthe last line\n")
+    first, second = make_tidings(), make_tidings()
+    first.follow(server, GROUP)
+    first("sync", "--fetch")
+    second("import", "mbox", "-", input=first("export", "mbox").raw)
+    second("export", "maildir", "--output", "box")
+    copies = [first("show", article.id, "--raw").raw, *(path.read_bytes() for path in second.home.glob("box/new/*"))]
+    is_same = len(copies) == 2 and copies[0] == copies[1] and copies[0].endswith(article.data.partition(b"\n\n")[2])
+    assert is_same
+    assert not [*first.home.rglob("spool-*"), *second.home.rglob("spool-*")]
+
+
+@pytest.mark.parametrize("encoding, encode", [("8bit", bytes), ("base64", base64.encodebytes),
+                                              ("quoted-printable", quopri.encodestring)])
+def test_every_phrase_of_a_huge_article_is_found(tidings, encoding, encode):
+    headers = {"Content-Type": "text/plain; charset=utf-8", "Content-Transfer-Encoding": encoding}
+    huge = make_article(GROUP, body=encode(TEXT.encode()), headers=headers)
+    load(tidings, [make_article(GROUP), huge, make_article(GROUP)])
+    first_cut = TEXT.encode()[:1 << 20].count(b"\n")
+    across = [f'"end{n} start{n + 1}"' for n in range(first_cut - 3, first_cut + 3)]
+    assert tidings.ids(" ".join(["start0", *across, f"end{LINES // 2}", f"end{LINES - 1}"])) == {huge.id}
+    assert tidings.ids(f"end{LINES}") == set()
+    tidings("check")
+
+
+def test_a_huge_flowed_text_keeps_its_paragraphs(tidings):
+    paragraphs = [[f"word{n} "] * 500 + ["end"] for n in range(500)]
+    article = make_article(GROUP, body="".join(f"{line}\n" for lines in paragraphs for line in lines),
+                           headers={"Content-Type": "text/plain; format=flowed"})
+    load(tidings, [article])
+    is_whole = tidings("show", article.id).lines[-500:] == ["".join(lines) for lines in paragraphs]
+    assert is_whole
+
+
+def test_the_place_in_a_huge_article_survives_a_new_layout(tidings):
+    load(tidings, [make_article(GROUP, "Huge", TEXT + "> asked\nAnswered at https://far.example/away\n")])
+    screen = tidings.terminal(GROUP, columns=160, rows=40)
+    screen.wait_for("Huge")
+    screen.press(ENTER)
+    screen.wait_for("start0 ")
+    screen.press("/", "start30000 ", ENTER)
+    screen.wait_for("start30000 ")
+    screen.resize(rows=40, columns=60)
+    screen.wait_for("start30000 ", "end30000")
+    screen.press('"')
+    screen.wait_for("Answered at")
+    screen.press("U")
+    screen.wait_for("Links")
+
+
+def add_long_thread(tidings, topics_above):
+    start = time.time() - 9000
+    chain = [make_article(GROUP, "Long", id="<0@long.example>", author="No0. <n@n.example>", date=start)]
+    for n in range(1, LONG):
+        chain.append(make_article(GROUP, "Re: Long", id=f"<{n}@long.example>", author=f"No{n}. <n@n.example>",
+                                  date=start + n, headers={"References": chain[-1].id}))
+    above = [make_article(GROUP, f"Above {n}.", date=start + 5000 - n) for n in range(topics_above)]
+    tidings("import", "mbox", "-", input=mbox([*chain, *above, make_article(GROUP, "Below", date=start - 1)]))
+
+
+@pytest.mark.parametrize("topics_above", [0, 2])
+def test_keys_typed_ahead_reach_a_long_thread(tidings, topics_above):
+    add_long_thread(tidings, topics_above)
+    screen = tidings.terminal(GROUP)
+    screen.wait_for(" tidings ")
+    screen.press(DOWN * (topics_above + 2))
+    wait_selected(screen, "No2.")
+    screen.press(END, UP)
+    wait_selected(screen, f"No{LONG - 1}.")
+
+
+def test_a_long_thread_below_the_cursor_appears_by_itself(tidings):
+    add_long_thread(tidings, 2)
+    screen = tidings.terminal(GROUP)
+    screen.wait_for(in_order("Above 0.", "Above 1.", "No0.", "No1."))
+    wait_selected(screen, "Above 0.")
+
+
+def test_next_unread_leads_into_a_long_thread(tidings):
+    add_long_thread(tidings, 1)
+    tidings("read", "thread:<0@long.example> not id:<1234@long.example>")
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("Above 0.")
+    screen.press("n", "n")
+    screen.wait_for("From: No1234.")
+
+
+def test_showing_the_read_keeps_the_place_in_a_long_thread(tidings):
+    add_long_thread(tidings, 0)
+    tidings("read", "<1@long.example>")
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("No2.")
+    screen.press(DOWN, "l")
+    screen.wait_for(in_order("No0.", "No1.", "No2."))
+    wait_selected(screen, "No2.")
+
+
+def test_toggles_of_many_articles_count_in_order(tidings, server):
+    first = server.add(GROUP, "Busy")
+    server.feed([make_article(GROUP, parent=first) for _ in range(300)])
+    tidings.follow(server, GROUP)
+    tidings("sync")
+    tidings("fetch", first.id)
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("Busy")
+    screen.press("+++")
+    screen.wait_for("Marked 300 articles", "300 marked", row(MARKED, "Ann"))
+    screen.press("+")
+    screen.wait_for("Unmarked 300 articles")
+    screen.press("Z")
+    screen.wait_for("Undone: Unmarked 300 articles", "300 marked")
