@@ -272,6 +272,11 @@ static void step(View *view, int rows)
     pager_step(&((Preview *)view)->pager, rows);
 }
 
+static bool stop(View *view)
+{
+    return pager_stop(&((Preview *)view)->pager);
+}
+
 static void search(View *view)
 {
     pager_search(view->reader, &((Preview *)view)->pager);
@@ -296,8 +301,13 @@ static void release(View *view)
     g_free(self->unwatched_group);
 }
 
-static const ViewOps PREVIEW_OPS = {
-    .draw = draw, .free = release, .reload = reload, .step = step, .search = search, .back = back};
+static const ViewOps PREVIEW_OPS = {.draw = draw,
+                                    .free = release,
+                                    .reload = reload,
+                                    .step = step,
+                                    .stop = stop,
+                                    .search = search,
+                                    .back = back};
 
 void preview_open(Reader *reader, PostId id)
 {

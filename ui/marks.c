@@ -48,6 +48,9 @@ static bool make_change(Store *store, void *data, GError **error)
 static bool toggle(Store *store, void *data, GError **error)
 {
     Marking *marking = data;
+    /* A worker's handle knows of the screen's latest marks only once they are folded. */
+    if (!marking->is_few && !store_finish_chores(store, CHORE_MARKS, error))
+        return false;
     g_autoptr(GArray) given = marking->articles;
     marking->articles = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     marking->value = false;
@@ -58,7 +61,8 @@ static bool toggle(Store *store, void *data, GError **error)
         if (marking->mark == MARK_WANTED && status.state == STATE_FETCHED)
             continue;
         g_array_append_val(marking->articles, article);
-        marking->value |= marking->mark == MARK_WANTED ? status.state != STATE_MARKED : !status.starred;
+        marking->value |=
+            marking->mark == MARK_WANTED ? status.state != STATE_MARKED : !status.starred;
     }
     store_release(store);
     return make_change(store, marking, error);
@@ -145,7 +149,8 @@ static void show_toggle(Reader *reader, void *data)
 void marks_toggle(Reader *reader, GArray *articles, Mark mark, bool announce)
 {
     static const ErrandKind kind = {LANE_WRITING, toggle, show_toggle, marking_release};
-    Marking plan = {.articles = g_array_ref(articles), .mark = mark, .value = true, .announces = announce};
+    Marking plan = {
+        .articles = g_array_ref(articles), .mark = mark, .value = true, .announces = announce};
     g_autofree char *what = describe(&plan);
     start_marking(reader, &kind, &plan, what);
 }

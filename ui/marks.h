@@ -7,7 +7,8 @@
 /* `articles` is an array of ArticleId. With `announce`, a message says what was done. */
 void marks_set(Reader *reader, GArray *articles, Mark mark, bool value, bool announce);
 
-/* Sets MARK_WANTED or MARK_STARRED, or takes it off if all have it. What is fetched is not wanted. */
+/* Sets MARK_WANTED or MARK_STARRED, or takes it off if all have it. What is fetched is not wanted.
+ */
 void marks_toggle(Reader *reader, GArray *articles, Mark mark, bool announce);
 
 /* Marks all that is in scope as read. `name` is for the message. */

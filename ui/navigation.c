@@ -6,7 +6,7 @@
 #include "workers.h"
 
 /* Counts can lag behind marks, so the first "unread" thread need not be one. */
-enum { UNREAD_CANDIDATES = 50 };
+enum { UNREAD_CANDIDATES = 50, ENOUGH_ARTICLES = 1000 };
 
 typedef struct {
     ThreadsView *view;
@@ -16,8 +16,10 @@ typedef struct {
 
 static bool add_unread(Store *store, UnreadSearch *search, ArticleId entry, GError **error)
 {
-    if (search->selection.options.unthreaded)
-        return g_array_append_val(search->articles, entry);
+    if (search->selection.options.unthreaded) {
+        g_array_append_val(search->articles, entry);
+        return true;
+    }
     Scope scope = selection_scope(&search->selection);
     g_autoptr(GArray) nodes = store_load_thread(store, entry, &scope, error);
     for (guint i = 0; nodes && i < nodes->len; i++) {
@@ -25,17 +27,17 @@ static bool add_unread(Store *store, UnreadSearch *search, ArticleId entry, GErr
         if (node->in_scope && is_to_be_read(node->status))
             g_array_append_val(search->articles, node->id);
     }
-    return nodes;
+    return nodes != NULL;
 }
 
 static bool list_unread(Store *store, void *data, GError **error)
 {
     UnreadSearch *search = data;
     g_autoptr(GArray) entries = selection_list(&search->selection, store, error);
-    for (guint i = 0; entries && i < entries->len; i++)
+    for (guint i = 0; entries && i < entries->len && search->articles->len < ENOUGH_ARTICLES; i++)
         if (!add_unread(store, search, g_array_index(entries, ListEntry, i).id, error))
             return false;
-    return entries;
+    return entries != NULL;
 }
 
 static void open_first_unread(Reader *reader, void *data)
@@ -47,9 +49,11 @@ static void open_first_unread(Reader *reader, void *data)
     for (guint i = 0; i < search->articles->len; i++) {
         ArticleId article = g_array_index(search->articles, ArticleId, i);
         /* Only the screen's handle knows of the latest marks. */
-        if (article != view->reading.id &&
-            is_to_be_read(store_article_status(reader->store, article))) {
-            thread_list_reveal(view->list, article);
+        if (article == view->reading.id ||
+            !is_to_be_read(store_article_status(reader->store, article)))
+            continue;
+        thread_list_reveal(view->list, article);
+        if (view->list->current == article) {
             reading_open(view);
             return;
         }

@@ -54,16 +54,29 @@ void pager_clear(Pager *pager)
     pager_stop(pager);
 }
 
-static Layout *current_layout(Pager *pager)
+static void adopt_successor(Pager *pager)
+{
+    layout_free(pager->layout);
+    pager->layout = g_steal_pointer(&pager->successor);
+    layout_highlight(pager->layout, pager->words);
+}
+
+/* A page's first layout is in use at once; any later one is the successor. */
+static void follow_width(Pager *pager)
 {
     int width = MAX(pager->wrap ? MIN(pager->wrap, pager->area.width) : pager->area.width, 2);
-    if (width != pager->layout_width) {
-        layout_free(pager->successor);
-        *(pager->layout ? &pager->successor : &pager->layout) =
-            layout_new(pager->page, (gssize)pager->length, width, pager->flags);
-        pager->layout_width = width;
-        layout_highlight(pager->layout, pager->words);
-    }
+    if (width == pager->layout_width)
+        return;
+    layout_free(pager->successor);
+    pager->layout_width = width;
+    pager->successor = layout_new(pager->page, (gssize)pager->length, width, pager->flags);
+    if (!pager->layout)
+        adopt_successor(pager);
+}
+
+static Layout *current_layout(Pager *pager)
+{
+    follow_width(pager);
     return pager->layout;
 }
 
@@ -76,7 +89,7 @@ static gsize offset_of_row(const Pager *pager, guint row)
 /* Far into a huge page this takes many frames, in which the old rows stay in use. */
 static void renew_layout(Pager *pager)
 {
-    current_layout(pager);
+    follow_width(pager);
     if (!pager->successor)
         return;
     gsize top = offset_of_row(pager, pager->top), match = offset_of_row(pager, pager->next_match);
@@ -84,9 +97,7 @@ static void renew_layout(Pager *pager)
     while (!layout_reach(pager->successor, MAX(top, match), JUMP_STRIDE))
         if (g_get_monotonic_time() > deadline)
             return;
-    layout_free(pager->layout);
-    pager->layout = g_steal_pointer(&pager->successor);
-    layout_highlight(pager->layout, pager->words);
+    adopt_successor(pager);
     pager->top = layout_row_at(pager->layout, top);
     pager->next_match = layout_row_at(pager->layout, match) + (match == pager->length);
 }
@@ -193,7 +204,7 @@ static void skip_a_stride(Pager *pager)
 static void search_on(Reader *reader, Pager *pager)
 {
     int64_t deadline = g_get_monotonic_time() + JUMP_TIME;
-    current_layout(pager);
+    follow_width(pager);
     do {
         if (pager->search == SKIPPING_QUOTE)
             skip_a_stride(pager);

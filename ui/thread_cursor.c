@@ -79,6 +79,9 @@ bool thread_list_seek_unread(ThreadList *list, Place *place, int direction, Reac
         int entry = place->entry + look * direction;
         if (!reaches(list, entry, reach))
             break;
+        /* The cursor's own is in view, and so is kept up with. */
+        if (look > 0 && reach == REACH_ANY)
+            thread_list_refresh(list, entry);
         const Tree *tree = thread_list_tree(list, entry);
         int count = (int)tree->rows->len, edge = direction > 0 ? 0 : count - 1;
         for (int row = look ? edge : place->row + direction; row >= 0 && row < count;
@@ -239,10 +242,11 @@ void thread_list_reveal(ThreadList *list, ArticleId article)
 {
     thread_list_keep(list, article);
     int entry = entry_of(list, article);
-    const Tree *tree = thread_list_tree(list, entry);
-    if (tree_find(tree, article) < 0)
-        tree = thread_list_plant(list, thread_list_entry_id(list, entry), g_array_ref(tree->nodes));
-    int row = tree_find(tree, article);
+    if (tree_find(thread_list_tree(list, entry), article) < 0) {
+        thread_list_refresh(list, entry);
+        thread_list_replant(list, entry);
+    }
+    int row = tree_find(thread_list_tree(list, entry), article);
     /* The old place may have shifted with the rows that were added. */
     if (list->current)
         find_cursor(list, &list->cursor);

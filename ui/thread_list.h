@@ -56,7 +56,7 @@ Tree *thread_list_tree(ThreadList *list, int entry);
 /* Whether thread_list_tree() would be quick. If not, that is being seen to. */
 bool thread_list_is_ready(ThreadList *list, int entry);
 
-/* Starts on the nearest long thread that a key could lead to. */
+/* Before each frame: starts on the nearest large thread that a key could lead to. */
 void thread_list_look_ahead(ThreadList *list);
 
 bool thread_list_is_folded(ThreadList *list, int entry);

@@ -19,7 +19,7 @@ static inline ArticleId thread_list_entry_id(const ThreadList *list, int entry)
 /* Raises the limit, unless the list is complete. */
 void thread_list_extend(ThreadList *list, bool all_the_way);
 
-/* After a change in the store. Long threads stay, and are loaded again behind the screen. */
+/* After a change in the store. Large trees stay, and are loaded again behind the screen. */
 void thread_list_drop_trees(ThreadList *list);
 
 /* Drops them all for a new selection; only that of `spared` may stay until it is replaced. */
@@ -28,8 +28,11 @@ void thread_list_forget_trees(ThreadList *list, ArticleId spared);
 /* Keeps the number of loaded trees in bounds. */
 void thread_list_trim(ThreadList *list);
 
-/* Takes the nodes, and makes them the thread's tree. */
-Tree *thread_list_plant(ThreadList *list, ArticleId thread, GArray *nodes);
+/* Loads a kept tree now if it may lack something to read. */
+void thread_list_refresh(ThreadList *list, int entry);
+
+/* Chooses the tree's rows again, after thread_list_keep(). */
+void thread_list_replant(ThreadList *list, int entry);
 
 /* After any change of entries or trees. `final` says that the list asked for has arrived. */
 void thread_list_place_cursor(ThreadList *list, bool final);

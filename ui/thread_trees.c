@@ -1,11 +1,11 @@
-/* The rows of a list's threads. Short threads are loaded as they are needed; long ones behind the
- * screen, and are kept. */
+/* The rows of a list's threads. Small trees are loaded as they are needed. Large ones are loaded
+ * behind the screen, ahead of the cursor and again after each change, and are kept meanwhile. */
 #include "thread_list_private.h"
 #include "workers.h"
 
 enum {
-    BIG_TREE = 400,     /* Nodes. Such a tree is kept, and is loaded ahead and again by a worker. */
-    LONG_THREAD = 2000, /* Nodes. A frame does not wait for such a one. */
+    KEPT_NODES = 400,
+    SLOW_NODES = 2000, /* A frame does not wait for so many. */
     MOST_CACHED_NODES = 300000,
     MOST_CACHED_TREES = 2000,
 };
@@ -15,24 +15,32 @@ typedef struct {
     Selection selection;
     ArticleId thread;
     guint reloads; /* The list's, when this began. */
+    ThreadCounts counts;
     GArray *nodes;
 } TreeLoad;
 
-/* Big trees stay, to be reloaded behind the screen; the others are cheap to load again. */
-static gboolean is_cheap(G_GNUC_UNUSED void *key, void *value, void *node_count)
+typedef struct {
+    ArticleId spared;
+    gsize nodes;
+} Weeding;
+
+static gboolean is_dropped(void *key, void *value, void *data)
 {
     Tree *tree = value;
+    Weeding *weeding = data;
     tree->stale = true;
-    if (tree->nodes->len < BIG_TREE)
+    if (tree->nodes->len < KEPT_NODES)
         return TRUE;
-    *(gsize *)node_count += tree->nodes->len;
-    return *(gsize *)node_count > MAX(MOST_CACHED_NODES, tree->nodes->len);
+    weeding->nodes += tree->nodes->len;
+    return KEY_ID(key) != weeding->spared && weeding->nodes > MOST_CACHED_NODES;
 }
 
 void thread_list_drop_trees(ThreadList *list)
 {
-    gsize node_count = 0;
-    g_hash_table_foreach_remove(list->trees, is_cheap, &node_count);
+    int entry = list->cursor.entry;
+    Weeding weeding = {thread_list_has_entry(list, entry) ? thread_list_entry_id(list, entry) : 0,
+                       0};
+    g_hash_table_foreach_remove(list->trees, is_dropped, &weeding);
     list->reloads++;
 }
 
@@ -56,10 +64,11 @@ void thread_list_trim(ThreadList *list)
         thread_list_drop_trees(list);
 }
 
-Tree *thread_list_plant(ThreadList *list, ArticleId thread, GArray *nodes)
+static Tree *plant(ThreadList *list, ArticleId thread, GArray *nodes, ThreadCounts counts)
 {
     Scope scope = selection_scope(&list->selection);
     Tree *tree = tree_new(nodes, &scope, list->kept);
+    tree->counts = counts;
     g_hash_table_insert(list->trees, ID_KEY(thread), tree);
     return tree;
 }
@@ -68,6 +77,7 @@ static bool run_tree_load(Store *store, void *data, GError **error)
 {
     TreeLoad *load = data;
     Scope scope = selection_scope(&load->selection);
+    load->counts = store_thread_counts(store, load->thread);
     load->nodes = store_load_thread(store, load->thread, &scope, error);
     return load->nodes != NULL;
 }
@@ -77,7 +87,7 @@ static void finish_tree_load(G_GNUC_UNUSED Reader *reader, void *data)
     TreeLoad *load = data;
     ThreadList *list = load->list;
     list->asked_for = 0;
-    thread_list_plant(list, load->thread, g_steal_pointer(&load->nodes))->stale =
+    plant(list, load->thread, g_steal_pointer(&load->nodes), load->counts)->stale =
         load->reloads != list->reloads;
     thread_list_place_cursor(list, list->awaits_top && !list->listing);
 }
@@ -119,12 +129,41 @@ static GArray *load_nodes(const ThreadList *list, ArticleId id)
     return nodes;
 }
 
+static Tree *load_here(ThreadList *list, ArticleId id)
+{
+    /* What a worker is loading would come later, and be older. */
+    if (id == list->asked_for) {
+        errand_cancel(&list->tree_loading);
+        list->asked_for = 0;
+    }
+    ThreadCounts counts = store_thread_counts(list->reader->store, id);
+    return plant(list, id, load_nodes(list, id), counts);
+}
+
+void thread_list_refresh(ThreadList *list, int entry)
+{
+    ArticleId id = thread_list_entry_id(list, entry);
+    const Tree *tree = g_hash_table_lookup(list->trees, ID_KEY(id));
+    if (!tree || tree->nodes->len < KEPT_NODES)
+        return;
+    ThreadCounts now = store_thread_counts(list->reader->store, id);
+    if (now.listed != tree->counts.listed || now.unread > tree->counts.unread)
+        load_here(list, id);
+}
+
+void thread_list_replant(ThreadList *list, int entry)
+{
+    Tree old = *thread_list_tree(list, entry);
+    plant(list, thread_list_entry_id(list, entry), g_array_ref(old.nodes), old.counts)->stale =
+        old.stale;
+}
+
 Tree *thread_list_tree(ThreadList *list, int entry)
 {
     ArticleId id = thread_list_entry_id(list, entry);
     Tree *tree = g_hash_table_lookup(list->trees, ID_KEY(id));
     if (!tree)
-        return thread_list_plant(list, id, load_nodes(list, id));
+        return load_here(list, id);
     if (tree->stale && !list->tree_loading) {
         tree->stale = false;
         start_tree_load(list, id);
@@ -142,11 +181,21 @@ bool thread_list_is_ready(ThreadList *list, int entry)
 {
     ArticleId id = thread_list_entry_id(list, entry);
     bool has_failed = id == list->asked_for && !list->tree_loading;
-    if (has_failed || !lacks_tree(list, id, LONG_THREAD))
+    if (has_failed || !lacks_tree(list, id, SLOW_NODES))
         return true;
     if (!list->tree_loading)
         start_tree_load(list, id);
     return false;
+}
+
+static gsize cached_nodes(const ThreadList *list)
+{
+    gsize count = 0;
+    GHashTableIter trees;
+    g_hash_table_iter_init(&trees, list->trees);
+    for (const Tree *tree; g_hash_table_iter_next(&trees, NULL, (void **)&tree);)
+        count += tree->nodes->len;
+    return count;
 }
 
 static void survey(ThreadList *list, int entry)
@@ -154,12 +203,16 @@ static void survey(ThreadList *list, int entry)
     if (list->tree_loading || !thread_list_has_entry(list, entry))
         return;
     ArticleId id = thread_list_entry_id(list, entry);
-    if (g_hash_table_add(list->surveyed, ID_KEY(id)) && lacks_tree(list, id, BIG_TREE))
+    if (g_hash_table_add(list->surveyed, ID_KEY(id)) && lacks_tree(list, id, KEPT_NODES) &&
+        cached_nodes(list) < MOST_CACHED_NODES / 2)
         start_tree_load(list, id);
 }
 
 void thread_list_look_ahead(ThreadList *list)
 {
+    /* The worker failed to load it. */
+    if (list->awaits_top && !list->tree_loading)
+        thread_list_place_cursor(list, !list->listing);
     for (int distance = 1; distance <= LONGEST_LOOK; distance++) {
         survey(list, list->cursor.entry + distance);
         survey(list, list->cursor.entry - distance);

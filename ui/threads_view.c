@@ -99,9 +99,10 @@ static bool stands_beside(const ThreadsView *self, Area area)
            area.width >= (layout == ARRANGE_BESIDE ? NARROWEST_SPLIT : WIDE_WINDOW);
 }
 
-static void draw_panes(ThreadsView *self, Area area)
+static void draw(View *view, Area area)
 {
-    View *view = &self->view;
+    ThreadsView *self = (ThreadsView *)view;
+    thread_list_look_ahead(self->list);
     /* A rule may have hidden the open article. */
     if (self->reading.id && self->reading.id != self->list->current)
         reading_close(self);
@@ -128,13 +129,6 @@ static void draw_panes(ThreadsView *self, Area area)
         draw_list(self, list);
     }
     reading_draw(self, article);
-}
-
-static void draw(View *view, Area area)
-{
-    ThreadsView *self = (ThreadsView *)view;
-    draw_panes(self, area);
-    thread_list_look_ahead(self->list);
 }
 
 static void describe(View *view, Pen *pen)

@@ -83,7 +83,7 @@ Tree *tree_new(GArray *nodes, const Scope *scope, IdSet *kept)
 {
     Tree *tree = g_new0(Tree, 1);
     tree->nodes = nodes;
-    tree->rows = g_array_new(FALSE, FALSE, sizeof(TreeRow));
+    tree->rows = g_array_sized_new(FALSE, FALSE, sizeof(TreeRow), nodes->len);
     g_autofree Plan *plans = g_new0(Plan, nodes->len + 1);
     choose_rows(nodes, plans, scope, kept);
     add_rows(tree, plans);

@@ -27,6 +27,7 @@ typedef struct {
     GArray *nodes; /* Of ThreadNode. */
     GArray *rows;  /* Of TreeRow. */
     TreeTotals totals;
+    ThreadCounts counts; /* From just before the nodes were loaded. */
     bool stale;
 } Tree;
 

@@ -18,10 +18,10 @@ const char *article_state_name(ArticleState state);
 
 /* Includes the marks made through this handle a moment ago, which counts and queries may lack. */
 typedef struct {
-    ArticleState state;
+    ArticleState state : 8; /* Packed, as a thread has one for each article. */
+    bool read : 1, starred : 1, mine : 1, hidden : 1;
+    bool is_new : 1; /* Unread, and first listed since the user last left any of its groups. */
     int score;
-    bool read, starred, mine, hidden;
-    bool is_new; /* Unread, and first listed since the user last left any of its groups. */
 } ArticleStatus;
 
 /* Text is valid, defused UTF-8. For STATE_MISSING only the IDs and the status say anything. */

@@ -70,9 +70,9 @@ typedef enum {
 
 typedef struct Layout Layout;
 
-/* Wraps a page, such as article_page() gives, which ends in NUL and outlives the layout. Rows are laid out
- * only as far as they are asked for. To change the width or the flags, make a new layout and find
- * the old top row's offset in it. */
+/* Wraps a page, such as article_page() gives, which ends in NUL and must outlive the layout. Its
+ * length may be -1. Rows are laid out only as far as they are asked for. To change the width or the
+ * flags, make a new layout and find the old top row's offset in it. */
 Layout *layout_new(const char *page, gssize length, int width, LayoutFlags flags);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)

@@ -54,6 +54,14 @@ ArticleId store_thread_of(Store *store, ArticleId article);
  */
 int64_t store_thread_size(Store *store, ArticleId thread, int64_t limit);
 
+/* Summed over a thread's groups. Quick for any size, so they can tell whether a tree is out of
+ * date. */
+typedef struct {
+    int64_t listed, unread;
+} ThreadCounts;
+
+ThreadCounts store_thread_counts(Store *store, ArticleId thread);
+
 /* What the article answers, listed or not; 0 if nothing. */
 ArticleId store_parent_of(Store *store, ArticleId article);
 

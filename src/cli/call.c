@@ -131,5 +131,8 @@ void share_one_heap(void)
 {
 #ifdef M_ARENA_MAX
     mallopt(M_ARENA_MAX, 1);
+    /* Left to itself, glibc would raise these after a long thread, and never give its room back. */
+    mallopt(M_MMAP_THRESHOLD, 512 << 10);
+    mallopt(M_TRIM_THRESHOLD, 2 << 20);
 #endif
 }

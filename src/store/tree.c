@@ -6,10 +6,10 @@
 
 typedef struct Member Member;
 struct Member {
-    ArticleRow row;
-    ArticleId parent_id;
+    ArticleId id, parent_id;
+    int64_t sort_date;
     const char *message_id;
-    int64_t left_at;
+    ArticleStatus status;
 
     Member *parent, *first_child, *last_child, *next_sibling;
     const Member *reached_from; /* By the search for loops. */
@@ -35,9 +35,22 @@ static Member *member_at(const Tree *tree, guint index)
     return &g_array_index(tree->members, Member, index);
 }
 
+static bool is_listed(const Member *member)
+{
+    return member->status.state != STATE_MISSING;
+}
+
 ArticleId store_thread_of(Store *store, ArticleId article)
 {
     return db_get_int(&store->news, "SELECT thread FROM article WHERE id = ?", DB_INT(article));
+}
+
+ThreadCounts store_thread_counts(Store *store, ArticleId thread)
+{
+    g_auto(Rows) rows =
+        db_query(&store->news, "SELECT sum(listed), sum(unread) FROM summary WHERE thread = ?",
+                 DB_INT(thread));
+    return db_next(&rows) ? (ThreadCounts){db_int(&rows, 0), db_int(&rows, 1)} : (ThreadCounts){0};
 }
 
 ArticleId store_parent_of(Store *store, ArticleId article)
@@ -49,26 +62,25 @@ static int compare_members(const void *a, const void *b)
 {
     const Member *left = a;
     const Member *right = b;
-    if (left->row.sort_date != right->row.sort_date)
-        return left->row.sort_date < right->row.sort_date ? -1 : 1;
+    if (left->sort_date != right->sort_date)
+        return left->sort_date < right->sort_date ? -1 : 1;
     return strcmp(left->message_id, right->message_id);
 }
 
 #define MEMBER_COLUMNS ARTICLE_COLUMNS ", a.parent, a.message_id"
 
-static void read_members(Tree *tree, Rows *rows)
+static void read_members(Store *store, Tree *tree, Rows *rows)
 {
     tree->members = g_array_new(FALSE, FALSE, sizeof(Member));
     tree->names = g_string_chunk_new(4096);
     while (db_next(rows)) {
         int column = ARTICLE_COLUMN_COUNT;
-        Member member = {.row = article_row_from(rows)};
+        ArticleRow row = article_row_from(rows);
+        Member member = {.id = row.id, .sort_date = row.listing ? row.sort_date : INT64_MAX};
         member.parent_id = db_int(rows, column++);
         member.message_id = g_string_chunk_insert(tree->names, db_text(rows, column++));
-        member.left_at = db_int(rows, column++);
+        member.status = article_row_status(store, row, db_int(rows, column++));
         member.in_scope = db_int(rows, column);
-        if (!member.row.listing)
-            member.row.sort_date = INT64_MAX;
         g_array_append_val(tree->members, member);
     }
     g_array_sort(tree->members, compare_members);
@@ -103,7 +115,7 @@ static void cut_loops(Tree *tree)
 /* A missing article joins its siblings along with its earliest listed child, or never. */
 static void attach_children(Tree *tree)
 {
-    for (guint i = 0; i < tree->members->len && member_at(tree, i)->row.listing; i++) {
+    for (guint i = 0; i < tree->members->len && is_listed(member_at(tree, i)); i++) {
         Member *member = member_at(tree, i);
         do {
             Member *parent = member->parent ? member->parent : &tree->top;
@@ -112,13 +124,13 @@ static void attach_children(Tree *tree)
             parent->last_child = member;
             member->is_attached = true;
             member = member->parent;
-        } while (member && !member->row.listing && !member->is_attached);
+        } while (member && !is_listed(member) && !member->is_attached);
     }
 }
 
-static void arrange(Tree *tree, Rows *rows)
+static void arrange(Store *store, Tree *tree, Rows *rows)
 {
-    read_members(tree, rows);
+    read_members(store, tree, rows);
     find_parents(tree);
     cut_loops(tree);
     attach_children(tree);
@@ -134,15 +146,15 @@ static Member *following(const Member *member, const Member *limit)
     return member && member != limit ? member->next_sibling : NULL;
 }
 
-static GArray *flatten(Store *store, const Tree *tree, GPtrArray *message_ids)
+static GArray *flatten(const Tree *tree, GPtrArray *message_ids)
 {
     GArray *nodes = g_array_sized_new(FALSE, FALSE, sizeof(ThreadNode), tree->members->len);
     for (Member *member = tree->top.first_child; member; member = following(member, NULL)) {
         member->position = (int)nodes->len;
-        ThreadNode node = {.id = member->row.id,
+        ThreadNode node = {.id = member->id,
                            .parent = member->parent ? member->parent->position : NO_PARENT,
                            .in_scope = member->in_scope,
-                           .status = article_row_status(store, member->row, member->left_at)};
+                           .status = member->status};
         if (member->parent)
             node.depth = g_array_index(nodes, ThreadNode, node.parent).depth + 1;
         g_array_append_val(nodes, node);
@@ -158,14 +170,14 @@ static void arrange_whole(Store *store, ArticleId member, Tree *tree)
                                  "SELECT " MEMBER_COLUMNS ", 0, 1 FROM article a "
                                  "WHERE thread = (SELECT thread FROM article WHERE id = ?)",
                                  DB_INT(member));
-    arrange(tree, &rows);
+    arrange(store, tree, &rows);
 }
 
 GArray *tree_load_named(Store *store, ArticleId member, GPtrArray *message_ids)
 {
     g_auto(Tree) tree = {0};
     arrange_whole(store, member, &tree);
-    return flatten(store, &tree, message_ids);
+    return flatten(&tree, message_ids);
 }
 
 GArray *tree_descendants(Store *store, ArticleId article)
@@ -175,9 +187,9 @@ GArray *tree_descendants(Store *store, ArticleId article)
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     for (guint i = 0; i < tree.members->len; i++) {
         const Member *root = member_at(&tree, i);
-        if (root->row.id == article)
+        if (root->id == article)
             for (const Member *member = root; member; member = following(member, root))
-                g_array_append_val(ids, member->row.id);
+                g_array_append_val(ids, member->id);
     }
     return ids;
 }
@@ -201,9 +213,9 @@ GArray *store_load_thread(Store *store, ArticleId member, const Scope *scope, GE
 
     g_auto(Tree) tree = {0};
     Rows rows = db_query_again(&store->news, &store->thread_loader, sql, DB_INT(member));
-    arrange(&tree, &rows);
+    arrange(store, &tree, &rows);
     db_end_rows(&rows);
     for (guint i = 0; matches && i < tree.members->len; i++)
-        member_at(&tree, i)->in_scope &= match_set_contains(matches, member_at(&tree, i)->row.id);
-    return store_checked_array(store, flatten(store, &tree, NULL), error);
+        member_at(&tree, i)->in_scope &= match_set_contains(matches, member_at(&tree, i)->id);
+    return store_checked_array(store, flatten(&tree, NULL), error);
 }

@@ -129,9 +129,12 @@ def time_deep_thread(home: Home) -> Iterator[Figure]:
     yield command(home, "sync", label="`sync` a thread 100,000 deep")
     yield command(home, "list", "*", "--format", "json", label="`list` it as JSON")
     with contextlib.closing(Reader(home, feed.DEEP)) as reader:
-        yield "Launch to it", duration(reader.wait(keys.has_rows))
+        yield "Launch to its group", duration(reader.wait(lambda screen: feed.DEEP in screen))
+        yield "Until its rows show", duration(reader.wait(keys.has_rows))
         series = ["j", "\x06", ">", "k", "^", "<", "n", "q", "d", "m"]
         yield "Keys in it", keys.worst_hundredth([reader.press(key) for key in series * keys.ROUNDS])
+        series = ["+", "Z", "_", "*", "Z", "_"]
+        yield "Marking all of it, worst key", duration(max(reader.press(key) for key in series))
         yield "Memory in it", reader.memory()
 
 
@@ -139,12 +142,15 @@ def time_huge_article(home: Home) -> Iterator[Figure]:
     home.run("subscribe", feed.HUGE)
     home.run("sync")
     yield command(home, "fetch", "*", label="`fetch` and index an article of 50 MiB")
+    yield command(home, "export", "mbox", "--output", home.path / "huge", label="`export` it")
     yield command(home, "show", feed.message_id(feed.HUGE, 1), label="`show` it")
     with contextlib.closing(Reader(home, feed.HUGE)) as reader:
         reader.wait(lambda screen: " 202" in screen)
         yield "The key that opens it", duration(reader.press("\r"))
         yield "Until its text shows", duration(reader.wait(lambda screen: "%" in screen))
         yield "Page through it", keys.worst_hundredth([reader.press(key) for key in [" ", ">", "b", "<"] * keys.ROUNDS])
+        reader.press(">", lambda screen: "100%" in screen)
+        yield "A new layout at its end, worst key", duration(max(reader.press(key) for key in 'TkkTjj<"'))
         yield "Keys while searching it", keys.worst_hundredth([reader.press(key) for key in ["/qqq\r", *"tt" * 5]])
         yield "Memory with it", reader.memory()
 

@@ -8,7 +8,7 @@ import pytest
 
 from harness.files import load, mbox
 from harness.reader import GROUP, MARKED, in_order, row, wait_selected
-from harness.terminal import DOWN, END, ENTER, UP
+from harness.terminal import DOWN, END, ENTER, HOME, UP
 from lab.articles import make_article
 
 LINES = 36_000
@@ -129,3 +129,22 @@ def test_toggles_of_many_articles_count_in_order(tidings, server):
     screen.wait_for("Unmarked 300 articles")
     screen.press("Z")
     screen.wait_for("Undone: Unmarked 300 articles", "300 marked")
+
+
+@pytest.mark.parametrize("is_above", [False, True])
+def test_next_unread_finds_an_arrival_in_a_long_thread_out_of_view(tidings, is_above):
+    add_long_thread(tidings, 40)
+    tidings("read", "*" if is_above else "not subject:Below")
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("No unread" if is_above else "Below")
+    screen.press("l")
+    screen.wait_for("Showing read")
+    screen.press(END if is_above else HOME)
+    wait_selected(screen, "Below" if is_above else "Above 0.")
+    screen.press(ENTER, "z")
+    screen.wait_for("From: Ann")
+    load(tidings, [make_article(GROUP, "Re: Long", author="Late <l@l.example>", date=time.time() - 8000,
+                                headers={"References": "<5@long.example>"})])
+    screen.wait_for("1 unread" if is_above else "2 unread")
+    screen.press("n")
+    screen.wait_for("From: Late")
