@@ -16,7 +16,7 @@ static GArray *thread_members(ThreadsView *view, bool whole)
     }
     for (guint i = 0; whole && i < tree->nodes->len; i++) {
         const ThreadNode *node = &g_array_index(tree->nodes, ThreadNode, i);
-        if (node->status.state != STATE_MISSING && !node->status.read)
+        if (node->status.state != STATE_MISSING)
             g_array_append_val(members, node->id);
     }
     return members;
@@ -61,18 +61,12 @@ static bool hides_list(const ThreadsView *view)
     return view->reading.id && view->view.reader->choices.zoomed;
 }
 
-static void set_read_marks(ThreadsView *view, GArray *articles, bool read)
-{
-    keep_rows(view, articles);
-    marks_set(view->view.reader, articles, MARK_READ, read, articles->len > 1 || hides_list(view));
-}
-
 static void toggle_marks(ThreadsView *view, GArray *articles, Mark mark)
 {
     if (!articles || articles->len == 0)
         return;
     keep_rows(view, articles);
-    marks_toggle(view->view.reader, articles, mark, hides_list(view));
+    marks_choose(view->view.reader, articles, mark, hides_list(view));
 }
 
 /* With no article open, the cursor moves on, so that the key can be pressed again. */
@@ -100,7 +94,8 @@ static void set_read(ThreadsView *view, bool read)
     g_autoptr(GArray) targets = threads_view_take_targets(view);
     if (!targets)
         return;
-    set_read_marks(view, targets, read);
+    keep_rows(view, targets);
+    marks_set(view->view.reader, targets, MARK_READ, read, targets->len > 1 || hides_list(view));
     if (!tagged)
         move_on(view);
 }
@@ -118,9 +113,11 @@ void act_mark_unread(Reader *reader)
 void act_mark_thread_read(Reader *reader)
 {
     ThreadsView *view = threads_view(reader);
-    g_autoptr(GArray) unread = thread_members(view, true);
-    if (unread->len > 0)
-        set_read_marks(view, unread, true);
+    g_autoptr(GArray) rows = thread_members(view, false);
+    g_autoptr(GArray) members = thread_members(view, true);
+    keep_rows(view, rows);
+    if (members->len > 0)
+        marks_choose(reader, members, MARK_READ, hides_list(view));
     Place place = view->list->cursor;
     if (thread_list_seek_thread(view->list, &place, 1)) {
         reading_close(view);

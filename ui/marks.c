@@ -14,9 +14,17 @@ typedef struct {
     bool with_hidden;
     Mark mark;
     bool value;
-    bool is_few, announces;
+    bool announces;
+    guint chosen; /* How many of the articles choose() has kept. */
     MarkChange *change;
 } Marking;
+
+/* One errand about a marking. Those that wait for the worker are in reader->markings. */
+typedef struct {
+    Reader *reader;
+    Marking *marking;
+    bool is_queued;
+} Turn;
 
 static void marking_clear(void *data)
 {
@@ -32,45 +40,69 @@ static void marking_release(void *marking)
     g_rc_box_release_full(marking, marking_clear);
 }
 
-static bool make_change(Store *store, void *data, GError **error)
+static void turn_free(void *data)
 {
-    Marking *marking = data;
-    Scope scope = {
-        .group = marking->group, .query = marking->query, .with_hidden = marking->with_hidden};
-    if (marking->articles)
-        marking->change = store_mark(store, (ArticleId *)marking->articles->data,
-                                     marking->articles->len, marking->mark, marking->value, error);
-    else
-        marking->change = store_mark_scope(store, &scope, marking->mark, marking->value, error);
+    Turn *turn = data;
+    g_queue_remove(&turn->reader->markings, turn);
+    marking_release(turn->marking);
+    g_free(turn);
+}
+
+/* A worker's handle knows of the screen's latest marks only once they are folded. If that fails,
+ * the new ones must still be written. */
+static void learn_marks(Store *store, const Turn *turn)
+{
+    if (turn->is_queued)
+        store_finish_chores(store, CHORE_MARKS, NULL);
+}
+
+static bool mark_articles(Store *store, Marking *marking, const GArray *articles, GError **error)
+{
+    marking->change = store_mark(store, (ArticleId *)articles->data, articles->len, marking->mark,
+                                 marking->value, error);
     return marking->change != NULL;
 }
 
-static bool toggle(Store *store, void *data, GError **error)
+static bool make_change(Store *store, void *data, GError **error)
 {
-    Marking *marking = data;
-    /* A worker's handle knows of the screen's latest marks only once they are folded. */
-    if (!marking->is_few && !store_finish_chores(store, CHORE_MARKS, error))
-        return false;
-    g_autoptr(GArray) given = marking->articles;
-    marking->articles = g_array_new(FALSE, FALSE, sizeof(ArticleId));
+    Marking *marking = ((Turn *)data)->marking;
+    if (marking->articles) {
+        learn_marks(store, data);
+        return mark_articles(store, marking, marking->articles, error);
+    }
+    Scope scope = {
+        .group = marking->group, .query = marking->query, .with_hidden = marking->with_hidden};
+    marking->change = store_mark_scope(store, &scope, marking->mark, marking->value, error);
+    return marking->change != NULL;
+}
+
+/* Goes by the store at this moment, since the rows of a large tree lag behind it. */
+static bool choose(Store *store, void *data, GError **error)
+{
+    Marking *marking = ((Turn *)data)->marking;
+    Mark mark = marking->mark;
+    learn_marks(store, data);
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     marking->value = false;
     store_hold(store);
-    for (guint i = 0; i < given->len; i++) {
-        ArticleId article = g_array_index(given, ArticleId, i);
+    for (guint i = 0; i < marking->articles->len; i++) {
+        ArticleId article = g_array_index(marking->articles, ArticleId, i);
         ArticleStatus status = store_article_status(store, article);
-        if (marking->mark == MARK_WANTED && status.state == STATE_FETCHED)
+        if ((mark == MARK_WANTED && status.state == STATE_FETCHED) ||
+            (mark == MARK_READ && status.read))
             continue;
-        g_array_append_val(marking->articles, article);
-        marking->value |=
-            marking->mark == MARK_WANTED ? status.state != STATE_MARKED : !status.starred;
+        g_array_append_val(chosen, article);
+        marking->value |= !(mark == MARK_WANTED && status.state == STATE_MARKED) &&
+                          !(mark == MARK_STARRED && status.starred);
     }
     store_release(store);
-    return make_change(store, marking, error);
+    marking->chosen = chosen->len;
+    return mark_articles(store, marking, chosen, error);
 }
 
 static bool take_back(Store *store, void *data, GError **error)
 {
-    Marking *marking = data;
+    const Marking *marking = ((Turn *)data)->marking;
     return !marking->change || store_undo_marks(store, marking->change, error);
 }
 
@@ -80,17 +112,38 @@ static void show_change(Reader *reader, G_GNUC_UNUSED void *data)
     chores_start(reader);
 }
 
+/* It must then wait its turn, or the earlier change would overrule it. */
+static bool meets_queued(const Reader *reader, const Marking *few)
+{
+    g_autoptr(GHashTable) ids = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = 0; i < few->articles->len; i++)
+        g_hash_table_add(ids, &g_array_index(few->articles, ArticleId, i));
+    for (const GList *link = reader->markings.head; link; link = link->next) {
+        const Marking *queued = ((const Turn *)link->data)->marking;
+        for (guint i = 0;
+             queued->mark == few->mark && queued->articles && i < queued->articles->len; i++)
+            if (g_hash_table_contains(ids, &g_array_index(queued->articles, ArticleId, i)))
+                return true;
+    }
+    return false;
+}
+
 static void carry_out(Reader *reader, const ErrandKind *kind, Marking *marking)
 {
-    if (marking->is_few)
-        errand_run_here(reader, kind, g_rc_box_acquire(marking));
-    else
-        errand_start(reader, kind, g_rc_box_acquire(marking), NULL);
+    bool is_few = marking->articles && marking->articles->len <= FEW_ARTICLES;
+    Turn *turn = g_new(Turn, 1);
+    *turn = (Turn){reader, g_rc_box_acquire(marking), !is_few || meets_queued(reader, marking)};
+    if (!turn->is_queued) {
+        errand_run_here(reader, kind, turn);
+        return;
+    }
+    g_queue_push_tail(&reader->markings, turn);
+    errand_start(reader, kind, turn, NULL);
 }
 
 static bool undo_marking(Reader *reader, void *marking, G_GNUC_UNUSED GError **error)
 {
-    static const ErrandKind kind = {LANE_WRITING, take_back, show_change, marking_release};
+    static const ErrandKind kind = {LANE_WRITING, take_back, show_change, turn_free};
     carry_out(reader, &kind, marking);
     return true;
 }
@@ -98,12 +151,11 @@ static bool undo_marking(Reader *reader, void *marking, G_GNUC_UNUSED GError **e
 static void start_marking(Reader *reader, const ErrandKind *kind, Marking *plan, const char *what)
 {
     Marking *marking = g_rc_box_dup(sizeof *plan, plan);
-    marking->is_few = plan->articles && plan->articles->len <= FEW_ARTICLES;
     undo_push(reader, what, undo_marking, marking, marking_release);
     carry_out(reader, kind, marking);
 }
 
-static const ErrandKind SETTING = {LANE_WRITING, make_change, show_change, marking_release};
+static const ErrandKind SETTING = {LANE_WRITING, make_change, show_change, turn_free};
 
 static const char *wording(Mark mark, bool value, guint count)
 {
@@ -119,39 +171,38 @@ static const char *wording(Mark mark, bool value, guint count)
                  : ngettext("Unstarred %s article.", "Unstarred %s articles.", count);
 }
 
-static char *describe(const Marking *marking)
+static char *describe(Mark mark, bool value, guint count)
 {
-    guint count = marking->articles->len;
-    return g_strdup_printf(wording(marking->mark, marking->value, count), digits(count).text);
+    return g_strdup_printf(wording(mark, value, count), digits(count).text);
 }
 
 void marks_set(Reader *reader, GArray *articles, Mark mark, bool value, bool announce)
 {
-    Marking plan = {.articles = g_array_ref(articles), .mark = mark, .value = value};
-    g_autofree char *what = describe(&plan);
+    g_autofree char *what = describe(mark, value, articles->len);
     if (announce)
         reader_say(reader, "%s", what);
+    Marking plan = {.articles = g_array_ref(articles), .mark = mark, .value = value};
     start_marking(reader, &SETTING, &plan, what);
 }
 
-static void show_toggle(Reader *reader, void *data)
+static void show_choice(Reader *reader, void *data)
 {
-    const Marking *marking = data;
-    g_autofree char *what = marking->articles->len > 0 ? describe(marking) : NULL;
-    undo_revise(reader, marking, what);
-    if (!what)
+    const Marking *marking = ((Turn *)data)->marking;
+    g_autofree char *what =
+        marking->chosen ? describe(marking->mark, marking->value, marking->chosen) : NULL;
+    bool is_standing = undo_revise(reader, marking, what);
+    if (!what && marking->mark == MARK_WANTED)
         reader_say(reader, "%s", _("That is fetched already."));
-    else if (marking->announces || marking->articles->len > 1)
+    else if (what && is_standing && (marking->announces || marking->chosen > 1))
         reader_say(reader, "%s", what);
     show_change(reader, data);
 }
 
-void marks_toggle(Reader *reader, GArray *articles, Mark mark, bool announce)
+void marks_choose(Reader *reader, GArray *articles, Mark mark, bool announce)
 {
-    static const ErrandKind kind = {LANE_WRITING, toggle, show_toggle, marking_release};
-    Marking plan = {
-        .articles = g_array_ref(articles), .mark = mark, .value = true, .announces = announce};
-    g_autofree char *what = describe(&plan);
+    static const ErrandKind kind = {LANE_WRITING, choose, show_choice, turn_free};
+    g_autofree char *what = describe(mark, true, articles->len);
+    Marking plan = {.articles = g_array_ref(articles), .mark = mark, .announces = announce};
     start_marking(reader, &kind, &plan, what);
 }
 

@@ -45,6 +45,7 @@ struct Reader {
     int64_t version;   /* Of the store, when the top view was last reloaded. */
     int64_t reload_at; /* When it is next due, by the monotonic clock; or 0. */
     int64_t reload_not_before;
+    GQueue markings;  /* That wait for the worker; see marks.c. */
     bool wants_frame; /* Set while drawing, by what is still on the move. */
     Errand *chore;
     char *chore_problem; /* The last one that the user was told of. */

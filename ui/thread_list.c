@@ -79,6 +79,9 @@ static void finish_listing(G_GNUC_UNUSED Reader *reader, void *data)
     if (list->selection.query) {
         g_byte_array_unref(list->selection.matches);
         list->selection.matches = g_byte_array_ref(listing->selection.matches);
+        /* A kept tree's first match may not be the first any more. */
+        if (list->seeking == TO_TOP)
+            thread_list_forget_trees(list, 0);
         thread_list_drop_trees(list);
     }
     list->complete = listing->complete && !partial;

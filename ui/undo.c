@@ -33,7 +33,7 @@ void undo_push(Reader *reader, const char *what, Undo undo, void *data, GDestroy
     g_ptr_array_add(reader->undo, g_memdup2(&step, sizeof step));
 }
 
-void undo_revise(Reader *reader, const void *data, const char *what)
+bool undo_revise(Reader *reader, const void *data, const char *what)
 {
     for (guint i = reader->undo->len; i-- > 0;) {
         Step *step = reader->undo->pdata[i];
@@ -43,8 +43,9 @@ void undo_revise(Reader *reader, const void *data, const char *what)
         step->what = g_strdup(what);
         if (!what)
             g_ptr_array_remove_index(reader->undo, i);
-        return;
+        return true;
     }
+    return false;
 }
 
 void undo_announce(Reader *reader)

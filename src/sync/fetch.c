@@ -95,8 +95,7 @@ static bool read_body(Pipeline *pipeline, Request *request, GError **error)
         give_up_on(request, failure ? failure : g_error_copy(group_refusal));
         return true;
     }
-    g_autoptr(GBytes) bytes = nntp_read_block(
-        pipeline->nntp, config_store_setup(pipeline->task->job->config)->folder, error);
+    g_autoptr(GBytes) bytes = pipeline_read_article(pipeline, error);
     if (bytes)
         take_body(request, is_another(request, bytes) ? NULL : bytes);
     return bytes != NULL;

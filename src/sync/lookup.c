@@ -91,8 +91,7 @@ static bool read_article(Pipeline *pipeline, void *data, GError **error)
         return true;
     if (reply.code != NNTP_ARTICLE_FOLLOWS)
         return nntp_fail_reply(&reply, error);
-    g_autoptr(GBytes) bytes = nntp_read_block(
-        pipeline->nntp, config_store_setup(pipeline->task->job->config)->folder, error);
+    g_autoptr(GBytes) bytes = pipeline_read_article(pipeline, error);
     return bytes && keep(pipeline->task, bytes, error);
 }
 

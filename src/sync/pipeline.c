@@ -192,3 +192,9 @@ void pipeline_list_active(Pipeline *pipeline, const char *wildmat, ActiveVisitor
     pipeline_send(pipeline, "LIST ACTIVE%s%s", wildmat ? " " : "", wildmat ? wildmat : "");
     pipeline_expect(pipeline, read_active, g_memdup2(&request, sizeof request), g_free);
 }
+
+GBytes *pipeline_read_article(Pipeline *pipeline, GError **error)
+{
+    return nntp_read_block(pipeline->nntp, config_store_setup(pipeline->task->job->config)->folder,
+                           error);
+}

@@ -58,3 +58,6 @@ bool pipeline_read_head(Pipeline *pipeline, Overview **overview, GError **refusa
 typedef void (*ActiveVisitor)(const NntpActive *active, void *data);
 void pipeline_list_active(Pipeline *pipeline, const char *wildmat, ActiveVisitor visit, void *data,
                           GError **refusal);
+
+/* The block after a reply. A huge one is spooled in the store's folder. */
+GBytes *pipeline_read_article(Pipeline *pipeline, GError **error);

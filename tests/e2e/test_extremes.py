@@ -148,3 +148,18 @@ def test_next_unread_finds_an_arrival_in_a_long_thread_out_of_view(tidings, is_a
     screen.wait_for("1 unread" if is_above else "2 unread")
     screen.press("n")
     screen.wait_for("From: Late")
+
+
+@pytest.mark.parametrize("keys, query, count", [
+    ("DZ<jdD", "is:unread", 1),
+    ("DZ<jd", "is:read", 1),
+    ("D<ju", "is:unread", 2),
+    ("DZ<j*_*Z", "is:starred", 1),
+])
+def test_marks_typed_quickly_take_effect_in_order(tidings, keys, query, count):
+    add_long_thread(tidings, 0)
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("No2.")
+    screen.press(keys, "Q")
+    assert screen.wait_exit() == 0
+    assert len(tidings.ids(query)) == count
