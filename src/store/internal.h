@@ -65,7 +65,8 @@ typedef struct {
     GArray *to_score;      /* ArticleId */
     GArray *relinked;      /* Members of threads in which the ancestry of older articles changed. */
     GArray *read_before;   /* ArticleId, read according to an imported newsrc. */
-    bool has_id_filter;    /* The handle's filter knows every ID. */
+    ArticleId last_marked;
+    bool has_id_filter; /* The handle's filter knows every ID. */
 } Batch;
 
 typedef struct {

@@ -59,10 +59,20 @@ void journal_append(Store *store, const ArticleId *articles, gsize count, Mark m
         append(store, db_text(&rows, 0), (int)mark, value, at);
 }
 
+/* Many marks come in the order of their articles, and the next row is nearer than the index. */
+static ArticleId find_marked(Store *store, const char *message_id)
+{
+    ArticleId *last = &store->batch->last_marked;
+    ArticleId near = db_peek_int(
+        &store->news, "SELECT id FROM article WHERE id > ?1 AND id <= ?1 + 4 AND message_id = ?2",
+        DB_INT(*last), DB_TEXT(message_id));
+    return *last = near ? near : threading_intern(store, message_id);
+}
+
 static void fold_mark(Store *store, const char *message_id, Mark mark, bool value)
 {
     ArticleRow before;
-    if (!article_row_load(store, threading_intern(store, message_id), &before))
+    if (!article_row_load(store, find_marked(store, message_id), &before))
         return;
     ArticleRow after = before;
     article_row_mark(&after, mark, value);

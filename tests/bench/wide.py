@@ -151,6 +151,7 @@ def time_huge_article(home: Home) -> Iterator[Figure]:
         yield "Page through it", keys.worst_hundredth([reader.press(key) for key in [" ", ">", "b", "<"] * keys.ROUNDS])
         reader.press(">", lambda screen: "100%" in screen)
         yield "A new layout at its end, worst key", duration(max(reader.press(key) for key in 'TkkTjj<"'))
+        reader.press(keys.CANCEL)
         yield "Keys while searching it", keys.worst_hundredth([reader.press(key) for key in ["/qqq\r", *"tt" * 5]])
         yield "Memory with it", reader.memory()
 
