@@ -115,6 +115,8 @@ static void show_change(Reader *reader, G_GNUC_UNUSED void *data)
 /* It must then wait its turn, or the earlier change would overrule it. */
 static bool meets_queued(const Reader *reader, const Marking *few)
 {
+    if (!reader->markings.head)
+        return false;
     g_autoptr(GHashTable) ids = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (guint i = 0; i < few->articles->len; i++)
         g_hash_table_add(ids, &g_array_index(few->articles, ArticleId, i));

@@ -46,8 +46,10 @@ static const char *keep(char **room, Slice text)
 static gsize count_byte(Slice text, char byte)
 {
     gsize count = 0;
-    for (const char *at; (at = slice_find(text, byte)); text.start = at + 1)
+    for (const char *at; (at = slice_find(text, byte)); text.start = at + 1) {
+        spool_pass(text.start, at + 1);
         count++;
+    }
     return count;
 }
 
@@ -229,9 +231,7 @@ static Overview *parse_head(const char *article, gsize length, bool trusts_xref)
     Overview *overview = build(values, slice_of(""), charset_for_newsgroups(values[NEWSGROUPS]));
     if (!slice_is_empty(entity.body)) {
         overview->bytes = (int64_t)length;
-        overview->lines = 0;
-        for (Slice rest = entity.body; !slice_is_empty(rest);)
-            overview->lines += (int64_t)count_byte(slice_take_stride(&rest), '\n');
+        overview->lines = (int64_t)count_byte(entity.body, '\n');
     }
     return overview;
 }
