@@ -23,6 +23,7 @@ static void batch_start(Store *store)
     batch->merges = table_by_id();
     batch->summaries = tally_summaries_new();
     batch->filings = filings_new();
+    batch->new_ids = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     batch->to_score = ids_new();
     batch->relinked = ids_new();
     batch->read_before = ids_new();
@@ -50,6 +51,7 @@ void batch_free(Batch *batch)
     g_hash_table_unref(batch->merges);
     g_hash_table_unref(batch->summaries);
     filings_free(batch->filings);
+    g_array_unref(batch->new_ids);
     g_array_unref(batch->to_score);
     g_array_unref(batch->relinked);
     g_array_unref(batch->read_before);
@@ -106,7 +108,7 @@ bool batch_commit(Store *store, GError **error)
     scores_update_batch(store);
     tally_flush(store);
     filings_flush(store);
-    id_index_sweep(store);
+    id_index_flush(store);
     db_run(&store->news,
            "UPDATE main.state SET last_article = ?, last_listing = ?, last_body = ?, "
            "last_mark = ?, listed = ?, fetched = ?",

@@ -111,6 +111,12 @@ static void article_id(Matcher *matcher, sqlite3_context *result, sqlite3_value 
     sqlite3_result_int64(result, store_find_article(matcher->store, text_of(arguments[0])));
 }
 
+static void ids_add_up(Matcher *matcher, sqlite3_context *result,
+                       G_GNUC_UNUSED sqlite3_value **arguments)
+{
+    sqlite3_result_int(result, id_index_adds_up(matcher->store));
+}
+
 static void thread_id(Matcher *matcher, sqlite3_context *result, sqlite3_value **arguments)
 {
     ArticleId article = store_find_article(matcher->store, text_of(arguments[0]));
@@ -205,6 +211,7 @@ static void register_functions(Matcher *matcher, Db *db)
         {"author_key", author_key, 1},
         {"poster", poster, 1},
         {"article_id", article_id, 1},
+        {"ids_add_up", ids_add_up, 0},
         {"thread_id", thread_id, 1},
         {"descendants", descendants, 1},
         {"references_text", references_text, 1},

@@ -9,7 +9,7 @@ enum {
     WORDS_MIN = 1 << 15,
     WORDS_MAX = 1 << 20, /* 8 MiB. Past its share of IDs it only rules out fewer. */
     GROWTH = 4,
-    FILLED_PER_BATCH = 30000,
+    FILLED_PER_BATCH = 150000,
 };
 
 /* Four bits of one word, so that a test touches one line of the cache. */

@@ -1,27 +1,18 @@
 /* Finding an article by its Message-ID.
  *
- * Hashes fall anywhere, so in one large index every new article would rewrite a page of its own.
- * New ones go into a small index instead, and sweeps move them in order to one about ten times as
- * large, and on to the last. */
+ * Hashes fall anywhere, so in an ordinary index every new article would rewrite a page of its own.
+ * They go into a tree of buckets instead. New ones join the few buckets at the top, and a bucket
+ * that outgrows a page is emptied into its children, by the next bits of the hash. So every page
+ * that is written takes many IDs, however large the store is. */
+#include <string.h>
+
 #include "store/internal.h"
 
-enum { SWEEP_MIN = 2000 };
+/* An entry is 64 bits, little-endian: the hash, and below it the article. All this is stored. */
+enum { ARTICLE_BITS = 33, DIGIT_BITS = 4, FANOUT = 1 << DIGIT_BITS, DEEPEST = 7 };
+enum { BUCKET_ENTRIES = 500 };
 
-typedef struct {
-    int64_t most_kept;
-    const char *find_end, *copy, *drop;
-} Sweep;
-
-#define SWEEP(from, to)                                                                            \
-    "SELECT coalesce((SELECT hash FROM " from                                                      \
-    " WHERE hash >= ? ORDER BY hash LIMIT 1 OFFSET ?), ?)",                                        \
-        "INSERT INTO " to " SELECT * FROM " from " WHERE hash BETWEEN ? AND ?",                    \
-        "DELETE FROM " from " WHERE hash BETWEEN ? AND ?"
-
-static const Sweep SWEEPS[] = {{120000, SWEEP("young_hash", "middle_hash")},
-                               {1200000, SWEEP("middle_hash", "old_hash")}};
-
-/* FNV-1a, cut to what SQLite keeps in four bytes. It is stored, so it must never change. */
+/* FNV-1a, cut to 31 bits. It is stored, so it must never change. */
 int64_t message_id_hash(const char *message_id)
 {
     uint64_t hash = 0xCBF29CE484222325;
@@ -30,51 +21,167 @@ int64_t message_id_hash(const char *message_id)
     return (int64_t)((hash ^ hash >> 32) & INT32_MAX);
 }
 
-#define FIND_IN(index)                                                                             \
-    "SELECT id, thread, claim FROM " index " CROSS JOIN article ON id = article "                  \
-    "WHERE hash = ?1 AND message_id = ?2"
+/* A bucket's ID is a 1 and then the first digits of its hashes, one for each level. */
+static int64_t bucket_of(int64_t hash, int depth)
+{
+    return (hash | (int64_t)1 << 31) >> (31 - depth * DIGIT_BITS);
+}
 
+static int64_t hash_in(uint64_t entry)
+{
+    return (int64_t)(GUINT64_FROM_LE(entry) >> ARTICLE_BITS);
+}
+
+static ArticleId article_in(uint64_t entry)
+{
+    return (ArticleId)(GUINT64_FROM_LE(entry) & ((1ULL << ARTICLE_BITS) - 1));
+}
+
+static uint64_t entry_of(int64_t hash, ArticleId article)
+{
+    return GUINT64_TO_LE((uint64_t)hash << ARTICLE_BITS | (uint64_t)article);
+}
+
+/* Declare it with g_auto(Bucket). */
+typedef struct {
+    Rows rows;
+    const char *entries;
+    guint count;
+} Bucket;
+
+static void bucket_clear(Bucket *bucket)
+{
+    db_end_rows(&bucket->rows);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bucket, bucket_clear)
+
+/* Without `entries` if it has never been used, and so has no children either. */
+static Bucket bucket_open(Db *db, int64_t id)
+{
+    Bucket bucket = {db_peek(db, "SELECT entries FROM id_bucket WHERE id = ?", DB_INT(id)), NULL,
+                     0};
+    if (db_next(&bucket.rows)) {
+        const char *entries = sqlite3_column_blob(bucket.rows.statement, 0);
+        bucket.entries = entries ? entries : "";
+        bucket.count = sqlite3_column_bytes(bucket.rows.statement, 0) / sizeof(uint64_t);
+    }
+    return bucket;
+}
+
+static uint64_t bucket_entry(const Bucket *bucket, guint index)
+{
+    uint64_t entry;
+    memcpy(&entry, bucket->entries + index * sizeof entry, sizeof entry);
+    return entry;
+}
+
+static bool is_named(Db *db, ArticleId article, const char *message_id, Rows *rows)
+{
+    *rows = db_peek(db, "SELECT id, thread, claim FROM article WHERE id = ? AND message_id = ?",
+                    DB_INT(article), DB_TEXT(message_id));
+    if (db_next(rows))
+        return true;
+    db_end_rows(rows);
+    *rows = (Rows){0};
+    return false;
+}
+
+/* Entries only move down, so one that another handle moves meanwhile is still met. */
 bool id_index_find(Store *store, const char *message_id, Rows *rows)
 {
     int64_t hash = message_id_hash(message_id);
     if (id_filter_rules_out(store, hash))
         return false;
-    *rows = db_peek(&store->news,
-                    FIND_IN("young_hash") " UNION ALL " FIND_IN(
-                        "middle_hash") " UNION ALL " FIND_IN("old_hash"),
-                    DB_INT(hash), DB_TEXT(message_id));
-    return db_next(rows);
+    for (int depth = 1; depth <= DEEPEST; depth++) {
+        g_auto(Bucket) bucket = bucket_open(&store->news, bucket_of(hash, depth));
+        if (!bucket.entries)
+            break;
+        for (guint i = 0; i < bucket.count; i++) {
+            uint64_t entry = bucket_entry(&bucket, i);
+            if (hash_in(entry) == hash &&
+                is_named(&store->news, article_in(entry), message_id, rows))
+                return true;
+        }
+    }
+    return false;
 }
 
 void id_index_add(Store *store, const char *message_id, ArticleId article)
 {
     int64_t hash = message_id_hash(message_id);
+    uint64_t entry = entry_of(hash, article);
     id_filter_add(store, hash);
-    db_append(&store->news, "INSERT OR FAIL INTO young_hash VALUES (?, ?)", DB_INT(hash),
-              DB_INT(article));
+    g_array_append_val(store->batch->new_ids, entry);
 }
 
-/* Returns how many have ever left that index, of those `entered`. */
-static int64_t sweep(Db *db, int level, int64_t entered)
+static void share_out(Db *db, const GArray *entries, int depth);
+
+static void fill_bucket(Db *db, GArray *entries, int depth)
 {
-    const Sweep *step = &SWEEPS[level];
-    int64_t moved = db_get_int(db, "SELECT moved FROM sweep WHERE level = ?", DB_INT(level));
-    int64_t excess = entered - moved - step->most_kept;
-    if (excess < SWEEP_MIN)
-        return moved;
-    int64_t first = db_get_int(db, "SELECT next FROM sweep WHERE level = ?", DB_INT(level));
-    int64_t last = db_get_int(db, step->find_end, DB_INT(first), DB_INT(excess), DB_INT(INT32_MAX));
-    db_run(db, step->copy, DB_INT(first), DB_INT(last));
-    moved += db_run(db, step->drop, DB_INT(first), DB_INT(last));
-    db_run(db, "UPDATE sweep SET next = ?, moved = ? WHERE level = ?",
-           DB_INT((last + 1) & INT32_MAX), DB_INT(moved), DB_INT(level));
-    return moved;
+    int64_t id = bucket_of(hash_in(g_array_index(entries, uint64_t, 0)), depth);
+    Bucket bucket = bucket_open(db, id);
+    g_array_append_vals(entries, bucket.entries, bucket.count);
+    bucket_clear(&bucket);
+    bool fits = entries->len <= BUCKET_ENTRIES || depth == DEEPEST;
+    db_run(db, "INSERT INTO id_bucket VALUES (?1, ?2) ON CONFLICT DO UPDATE SET entries = ?2",
+           DB_INT(id), DB_BLOB(entries->data, fits ? entries->len * sizeof(uint64_t) : 0));
+    if (!fits)
+        share_out(db, entries, depth + 1);
 }
 
-void id_index_sweep(Store *store)
+/* Among the children of one bucket, which are at this depth. */
+static void share_out(Db *db, const GArray *entries, int depth)
 {
-    int64_t entered = store->batch->last_article;
-    for (int level = 0; level < (int)G_N_ELEMENTS(SWEEPS) && entered > SWEEPS[level].most_kept;
-         level++)
-        entered = sweep(&store->news, level, entered);
+    GArray *shares[FANOUT];
+    for (int child = 0; child < FANOUT; child++)
+        shares[child] = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    for (guint i = 0; i < entries->len; i++) {
+        uint64_t entry = g_array_index(entries, uint64_t, i);
+        g_array_append_val(shares[bucket_of(hash_in(entry), depth) % FANOUT], entry);
+    }
+    for (int child = 0; child < FANOUT; child++) {
+        if (shares[child]->len > 0)
+            fill_bucket(db, shares[child], depth);
+        g_array_unref(shares[child]);
+    }
+}
+
+void id_index_flush(Store *store)
+{
+    share_out(&store->news, store->batch->new_ids, 1);
+}
+
+/* So that two faults do not cancel in a sum. */
+static uint64_t scramble(uint64_t entry)
+{
+    for (int round = 0; round < 2; round++)
+        entry = (entry ^ entry >> 32) * 0x9E3779B97F4A7C15;
+    return entry;
+}
+
+/* Of the entries that a search would come to, in a bucket and below it. */
+static uint64_t sum_below(Db *db, int64_t id, int depth)
+{
+    Bucket bucket = bucket_open(db, id);
+    bool has_children = bucket.entries && depth < DEEPEST;
+    uint64_t sum = 0;
+    for (guint i = 0; i < bucket.count; i++) {
+        uint64_t entry = bucket_entry(&bucket, i);
+        sum += bucket_of(hash_in(entry), depth) == id ? scramble(entry) : 0;
+    }
+    bucket_clear(&bucket);
+    for (int child = 0; has_children && child < FANOUT; child++)
+        sum += sum_below(db, id * FANOUT + child, depth + 1);
+    return sum;
+}
+
+bool id_index_adds_up(Store *store)
+{
+    uint64_t sum = 0;
+    g_auto(Rows) rows = db_query(&store->news, "SELECT coalesce(message_id, ''), id FROM article");
+    while (db_next(&rows))
+        sum += scramble(entry_of(message_id_hash(db_text(&rows, 0)), db_int(&rows, 1)));
+    for (int child = 0; child < FANOUT; child++)
+        sum -= sum_below(&store->news, FANOUT + child, 1);
+    return sum == 0;
 }

@@ -20,6 +20,6 @@ CREATE VIRTUAL TABLE more_words USING fts5 (text, content = '', columnsize = 0, 
 
 -- Fewer, larger segments: less merging while news comes in.
 INSERT INTO head_words (head_words, rank)
-VALUES ('hashsize', 4000000), ('automerge', 16), ('crisismerge', 32);
+VALUES ('hashsize', 4000000), ('automerge', 64), ('crisismerge', 128);
 INSERT INTO body_words (body_words, rank)
 VALUES ('hashsize', 4000000), ('automerge', 16), ('crisismerge', 32);

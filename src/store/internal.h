@@ -62,6 +62,7 @@ typedef struct {
     GHashTable *merges;    /* thread -> the thread that took it in */
     GHashTable *summaries; /* Changes not yet written, in tally.c */
     Filings *filings;      /* Likewise, in filings.c */
+    GArray *new_ids;       /* Likewise, in id_index.c */
     GArray *to_score;      /* ArticleId */
     GArray *relinked;      /* Members of threads in which the ancestry of older articles changed. */
     GArray *read_before;   /* ArticleId, read according to an imported newsrc. */
@@ -149,7 +150,10 @@ int64_t message_id_hash(const char *message_id);
 /* Leaves `rows` at the article's ID, thread and claim. It may miss those of batch->nodes. */
 bool id_index_find(Store *store, const char *message_id, Rows *rows);
 void id_index_add(Store *store, const char *message_id, ArticleId article);
-void id_index_sweep(Store *store);
+void id_index_flush(Store *store);
+
+/* Whether it has just the entries that it should, by a checksum. */
+bool id_index_adds_up(Store *store);
 
 /* threading.c */
 
@@ -234,7 +238,7 @@ void scorer_free(Scorer *scorer);
 /* index.c */
 
 /* Of one body's text. At 1 MiB each, no article within the limit has that many. */
-#define PORTIONS_MAX 1024
+#define PORTIONS_MAX 4096
 
 /* Opens store->index, and attaches it to store->news as `words`. */
 void index_open(Store *store);

@@ -4,7 +4,7 @@
 CREATE TABLE state (
     version INTEGER NOT NULL DEFAULT 0,
     identity INTEGER NOT NULL DEFAULT (random() | 1),
-    last_article INTEGER NOT NULL DEFAULT 0,
+    last_article INTEGER NOT NULL DEFAULT 0 CHECK (last_article < 1 << 33), -- as id_bucket holds it
     last_listing INTEGER NOT NULL DEFAULT 0,
     last_body INTEGER NOT NULL DEFAULT 0,
     last_mark INTEGER NOT NULL DEFAULT 0, -- the journal of user.db is applied up to here
@@ -59,12 +59,8 @@ CREATE TABLE article (
 CREATE INDEX article_by_thread ON article (thread);
 CREATE INDEX article_noted ON article (id) WHERE flags & 30; -- wanted, starred, mine, unavailable
 
--- Each article is in one of these three; see id_index.c.
-CREATE TABLE young_hash (hash INTEGER, article INTEGER, PRIMARY KEY (hash, article)) WITHOUT ROWID;
-CREATE TABLE middle_hash (hash INTEGER, article INTEGER, PRIMARY KEY (hash, article)) WITHOUT ROWID;
-CREATE TABLE old_hash (hash INTEGER, article INTEGER, PRIMARY KEY (hash, article)) WITHOUT ROWID;
-CREATE TABLE sweep (level INTEGER PRIMARY KEY, next INTEGER NOT NULL, moved INTEGER NOT NULL);
-INSERT INTO sweep VALUES (0, 0, 0), (1, 0, 0);
+-- Each article is in one of them, by the hash of its Message-ID; see id_index.c.
+CREATE TABLE id_bucket (id INTEGER PRIMARY KEY, entries BLOB NOT NULL);
 
 -- The overview, in the order of first sighting.
 CREATE TABLE listing (

@@ -16,8 +16,11 @@
 static const struct {
     const char *fault, *count_sql;
 } INVARIANTS[] = {
+    /* To look each one up is slow. With a sound index, only one that has a twin can be missed. */
     {N_("articles that cannot be found by their Message-ID"),
-     "SELECT count(*) FROM article WHERE article_id(message_id) != id"},
+     "SELECT CASE WHEN ids_add_up() "
+     "THEN (SELECT sum(twins) FROM (SELECT count(*) - 1 AS twins FROM article GROUP BY message_id)) "
+     "ELSE (SELECT count(*) FROM article WHERE article_id(message_id) != id) END"},
     {N_("listed articles without a subject or a group"),
      "SELECT count(*) FROM article a WHERE listing IS NOT NULL AND NOT "
      "(EXISTS (SELECT 1 FROM listing WHERE id = a.listing AND article = a.id) "

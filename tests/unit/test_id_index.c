@@ -17,21 +17,84 @@ static void store_ids(Store *store, const char *name, int count)
     assert_works(store_commit(store, COMMIT_ORDERED, &error));
 }
 
-static void ids_are_found_after_the_sweeps(G_GNUC_UNUSED void **state)
+/* Closes the store, which would otherwise be checked again and found wanting. */
+static void assert_unfindable(Scratch *s, const char *count)
 {
-    enum { BATCHES = 7, REFERENCES = 30000 };
+    g_autoptr(GPtrArray) faults = store_verify(s->store, NULL);
+    g_clear_pointer(&s->store, store_close);
+    g_autofree char *expected =
+        g_strconcat("articles that cannot be found by their Message-ID: ", count, NULL);
+    assert_int_equal(faults->len, 1);
+    assert_string_equal(faults->pdata[0], expected);
+}
+
+static void ids_are_found_at_every_depth(G_GNUC_UNUSED void **state)
+{
+    const int counts[] = {0, 3, 7000, 1, 2000, 30000, 30000, 30000, 30000, 9000, 40};
     g_auto(Scratch) s = scratch_open();
-    /* As if the middle index were full already. */
-    db_run(&s.store->news, "UPDATE main.state SET last_article = 1200000");
-    db_run(&s.store->news, "UPDATE sweep SET moved = 1200000 WHERE level = 0");
-    for (int batch = 0; batch < BATCHES; batch++) {
+    for (int batch = 0; batch < (int)G_N_ELEMENTS(counts); batch++) {
         g_autofree char *name = g_strdup_printf("%d", batch);
-        store_ids(s.store, name, REFERENCES);
+        store_ids(s.store, name, counts[batch]);
     }
-    assert_true(db_get_int(&s.store->news, "SELECT count(*) FROM old_hash") > 0);
-    assert_int_equal(store_find_article(s.store, "<0.0>"), 1200001);
-    assert_int_equal(store_find_article(s.store, "<6>"), 1200000 + BATCHES * (REFERENCES + 1));
-    assert_int_equal(store_find_article(s.store, "<7>"), 0);
+    assert_true(db_get_int(&s.store->news, "SELECT max(id) FROM id_bucket") >= 16 * 16 * 16);
+    assert_true(db_get_int(&s.store->news, "SELECT max(length(entries)) FROM id_bucket") <= 4000);
+    ArticleId next = 1;
+    for (int batch = 0; batch < (int)G_N_ELEMENTS(counts); next += counts[batch++] + 1) {
+        for (int i = 0; i < counts[batch]; i += 7) {
+            g_autofree char *id = g_strdup_printf("<%d.%d>", batch, i);
+            assert_int_equal(store_find_article(s.store, id), next + i);
+        }
+    }
+    assert_int_equal(store_find_article(s.store, "<11>"), 0);
+    assert_true(id_index_adds_up(s.store));
+}
+
+static void ids_with_one_hash_are_told_apart(G_GNUC_UNUSED void **state)
+{
+    g_auto(Scratch) s = scratch_open();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autofree char *id = NULL;
+    const char *twin = NULL;
+    for (int i = 0; !twin; i++) {
+        id = g_strdup_printf("<%d>", i);
+        void *hash = GSIZE_TO_POINTER(message_id_hash(id));
+        if (!(twin = g_hash_table_lookup(seen, hash)))
+            g_hash_table_insert(seen, hash, id);
+    }
+    const char *const both[] = {twin, id};
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(store_find_article(s.store, both[i]), 0);
+        assert_works(store_begin(s.store, &error));
+        threading_intern(s.store, both[i]);
+        assert_works(store_commit(s.store, COMMIT_ORDERED, &error));
+    }
+    assert_int_equal(store_find_article(s.store, twin), 1);
+    assert_int_equal(store_find_article(s.store, id), 2);
+}
+
+static void a_check_counts_the_ids_that_are_lost(G_GNUC_UNUSED void **state)
+{
+    g_auto(Scratch) s = scratch_open();
+    store_ids(s.store, "a", 100);
+    db_run(&s.store->news, "UPDATE id_bucket SET entries = substr(entries, 17) "
+                           "WHERE id = (SELECT id FROM id_bucket ORDER BY length(entries) DESC)");
+    assert_unfindable(&s, "2");
+    s.store = store_open(&s.setup, NULL);
+    db_run(&s.store->news, "UPDATE id_bucket SET id = id << 4");
+    assert_unfindable(&s, "101");
+}
+
+static void a_check_finds_an_id_that_is_stored_twice(G_GNUC_UNUSED void **state)
+{
+    g_auto(Scratch) s = scratch_open();
+    store_ids(s.store, "a", 10);
+    assert_works(store_begin(s.store, &error));
+    db_run(&s.store->news,
+           "INSERT INTO article VALUES (12, '<a.3>', 12, NULL, 0, NULL, NULL, 0, 0)");
+    id_index_add(s.store, "<a.3>", ++s.store->batch->last_article);
+    assert_works(store_commit(s.store, COMMIT_ORDERED, &error));
+    assert_true(id_index_adds_up(s.store));
+    assert_unfindable(&s, "1");
 }
 
 static void assert_known_to_the_filter(Store *store, const char *message_id)
@@ -66,7 +129,8 @@ static void a_filter_that_is_behind_rules_out_nothing(G_GNUC_UNUSED void **state
     g_autoptr(Store) other = store_open(&s.setup, NULL);
     store_ids(s.store, "own", 1000);
     assert_known_to_the_filter(s.store, "<own>");
-    store_ids(other, "other", 40000);
+    for (const char *name = "other"; *name; name++)
+        store_ids(other, name, 32000);
     assert_works(store_begin(s.store, &error));
     assert_false(s.store->batch->has_id_filter);
     assert_int_not_equal(store_find_article(s.store, "<other>"), 0);
@@ -78,7 +142,10 @@ static void a_filter_that_is_behind_rules_out_nothing(G_GNUC_UNUSED void **state
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ids_are_found_after_the_sweeps),
+        cmocka_unit_test(ids_are_found_at_every_depth),
+        cmocka_unit_test(ids_with_one_hash_are_told_apart),
+        cmocka_unit_test(a_check_counts_the_ids_that_are_lost),
+        cmocka_unit_test(a_check_finds_an_id_that_is_stored_twice),
         cmocka_unit_test(the_filter_learns_what_other_handles_add),
         cmocka_unit_test(a_filter_that_is_behind_rules_out_nothing),
     };
