@@ -65,7 +65,7 @@ char *charset_rules_describe(void);
 typedef void TextTaker(char *text, void *data);
 
 /* Gives the text of an article's body for the search index: decoded, without attachments and
- * encoded binaries. A huge one comes in portions of 1 MiB or more, which overlap so that no phrase
- * is cut. Safe from any thread. It can fail only with a folder, for which see spool.h. */
+ * encoded binaries. A huge one comes in portions of 256 KiB or more, which overlap so that no
+ * phrase is cut. Safe from any thread. It can fail only with a folder, for which see spool.h. */
 bool article_search_text(GBytes *article, const char *spool_folder, TextTaker *take, void *data,
                          GError **error);

@@ -6,7 +6,7 @@
 #include "tidings/overview.h"
 #include "tidings/text.h"
 
-enum { PIECE_BYTES = 1 << 20, OVERLAP_BYTES = 4096, WORD_MAX = 4096 };
+enum { HUGE_BYTES = 1 << 20, PIECE_BYTES = 1 << 18, OVERLAP_BYTES = 4096, WORD_MAX = 4096 };
 
 typedef struct {
     GString *text;
@@ -89,13 +89,13 @@ static void start_portion(Rendering *rendering)
     rendering->take(g_string_free(full, FALSE), rendering->data);
 }
 
-static void add_piece(Rendering *rendering, const Part *part, Slice bytes)
+static void add_piece(Rendering *rendering, const Part *part, Charset charset, Slice bytes)
 {
     if (slice_is_empty(bytes))
         return;
     if (rendering->take && rendering->text->len >= PIECE_BYTES)
         start_portion(rendering);
-    g_autofree char *decoded = charset_decode(rendering->charset, part->label, bytes);
+    g_autofree char *decoded = charset_decode(charset, part->label, bytes);
     spool_pass(bytes.start, bytes.end);
     const char *start = decoded + (strncmp(decoded, "\uFEFF", 3) == 0 ? 3 : 0);
     g_autofree char *from_html = part->kind == PART_HTML ? html_to_text(start) : NULL;
@@ -121,16 +121,30 @@ static const char *piece_end(const Part *part, Slice bytes)
     return rest.start;
 }
 
-/* A huge plain text is decoded some lines at a time, so that there is one copy less of it. */
+/* A huge text is decoded some lines at a time, so that there is one copy less of it. HTML of that
+ * size is shown as its source anyway. */
 static void add_text(Rendering *rendering, const Part *part, Slice bytes)
 {
-    while (slice_length(bytes) > PIECE_BYTES && part->kind == PART_TEXT &&
-           charset_has_lines(rendering->charset, part->label)) {
+    if (rendering->failure)
+        return;
+    if (slice_length(bytes) <= HUGE_BYTES) {
+        add_piece(rendering, part, rendering->charset, bytes);
+        return;
+    }
+    Part plain = *part;
+    plain.kind = PART_TEXT;
+    Charset charset = rendering->charset;
+    g_autoptr(GBytes) narrow =
+        charset_narrow(charset, part->label, bytes, rendering->spool_folder, &rendering->failure);
+    if (narrow) {
+        bytes = slice_of_bytes(narrow);
+        charset = (Charset){"utf-8", true};
+    }
+    while (!slice_is_empty(bytes) && !rendering->failure) {
         const char *end = piece_end(part, bytes);
-        add_piece(rendering, part, (Slice){bytes.start, end});
+        add_piece(rendering, &plain, charset, (Slice){bytes.start, end});
         bytes.start = end;
     }
-    add_piece(rendering, part, bytes);
 }
 
 static void add_part(const Part *part, void *data)

@@ -126,11 +126,27 @@ static bool is_wide(const char *name)
     return is_family(name, "utf-16") || is_family(name, "utf-32");
 }
 
-bool charset_has_lines(Charset charset, const char *label)
+GBytes *charset_narrow(Charset charset, const char *label, Slice bytes, const char *spool_folder,
+                       GError **error)
 {
     const char *candidates[5] = {NULL};
     list_candidates(charset, label, candidates);
-    return !is_wide(candidates[0]) && !is_family(candidates[0], "iso-2022");
+    mime_start();
+    GMimeFilter *filter =
+        is_wide(candidates[0]) ? g_mime_filter_charset_new(candidates[0], "utf-8") : NULL;
+    if (!filter)
+        return NULL;
+    g_auto(Spool) spool = {.folder = spool_folder};
+    while (!slice_is_empty(bytes)) {
+        Slice piece = slice_take_stride(&bytes);
+        char *text;
+        gsize length, room_before;
+        g_mime_filter_filter(filter, (char *)piece.start, slice_length(piece), 0, &text, &length,
+                             &room_before);
+        spool_append(&spool, text, length);
+    }
+    g_object_unref(filter);
+    return spool_take(&spool, error);
 }
 
 /* A NUL would end the result, so it becomes another control. */
