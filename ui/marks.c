@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Reader *reader;
     Marking *marking;
-    bool is_queued;
+    bool undoes, is_queued;
 } Turn;
 
 static void marking_clear(void *data)
@@ -112,19 +112,30 @@ static void show_change(Reader *reader, G_GNUC_UNUSED void *data)
     chores_start(reader);
 }
 
-/* It must then wait its turn, or the earlier change would overrule it. */
-static bool meets_queued(const Reader *reader, const Marking *few)
+static bool marks_as_read(const Turn *turn)
 {
-    if (!reader->markings.head)
+    return !turn->undoes && turn->marking->mark == MARK_READ && turn->marking->value;
+}
+
+/* It must then wait its turn, or the earlier change would overrule it. A catch-up may take in any
+ * article, and has to be waited for by all but reading on. */
+static bool meets_queued(const Turn *turn)
+{
+    const Marking *few = turn->marking;
+    if (!turn->reader->markings.head)
         return false;
     g_autoptr(GHashTable) ids = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (guint i = 0; i < few->articles->len; i++)
         g_hash_table_add(ids, &g_array_index(few->articles, ArticleId, i));
-    for (const GList *link = reader->markings.head; link; link = link->next) {
-        const Marking *queued = ((const Turn *)link->data)->marking;
-        for (guint i = 0;
-             queued->mark == few->mark && queued->articles && i < queued->articles->len; i++)
-            if (g_hash_table_contains(ids, &g_array_index(queued->articles, ArticleId, i)))
+    for (const GList *link = turn->reader->markings.head; link; link = link->next) {
+        const Turn *earlier = link->data;
+        const GArray *articles = earlier->marking->articles;
+        if (earlier->marking->mark != few->mark)
+            continue;
+        if (!articles && (earlier->undoes || !marks_as_read(turn)))
+            return true;
+        for (guint i = 0; articles && i < articles->len; i++)
+            if (g_hash_table_contains(ids, &g_array_index(articles, ArticleId, i)))
                 return true;
     }
     return false;
@@ -134,7 +145,8 @@ static void carry_out(Reader *reader, const ErrandKind *kind, Marking *marking)
 {
     bool is_few = marking->articles && marking->articles->len <= FEW_ARTICLES;
     Turn *turn = g_new(Turn, 1);
-    *turn = (Turn){reader, g_rc_box_acquire(marking), !is_few || meets_queued(reader, marking)};
+    *turn = (Turn){reader, g_rc_box_acquire(marking), .undoes = kind->run == take_back};
+    turn->is_queued = !is_few || meets_queued(turn);
     if (!turn->is_queued) {
         errand_run_here(reader, kind, turn);
         return;
@@ -204,7 +216,8 @@ void marks_choose(Reader *reader, GArray *articles, Mark mark, bool announce)
 {
     static const ErrandKind kind = {LANE_WRITING, choose, show_choice, turn_free};
     g_autofree char *what = describe(mark, true, articles->len);
-    Marking plan = {.articles = g_array_ref(articles), .mark = mark, .announces = announce};
+    Marking plan = {
+        .articles = g_array_ref(articles), .mark = mark, .value = true, .announces = announce};
     start_marking(reader, &kind, &plan, what);
 }
 

@@ -1,7 +1,9 @@
 """Articles and threads past the sizes at which they are handled in pieces, or behind the screen."""
 
 import base64
+import contextlib
 import quopri
+import sqlite3
 import time
 
 import pytest
@@ -36,11 +38,23 @@ def test_every_phrase_of_a_huge_article_is_found(tidings, encoding, encode):
     headers = {"Content-Type": "text/plain; charset=utf-8", "Content-Transfer-Encoding": encoding}
     huge = make_article(GROUP, body=encode(TEXT.encode()), headers=headers)
     load(tidings, [make_article(GROUP), huge, make_article(GROUP)])
-    first_cut = TEXT.encode()[:1 << 20].count(b"\n")
+    first_cut = TEXT.encode()[:1 << 18].count(b"\n")
     across = [f'"end{n} start{n + 1}"' for n in range(first_cut - 3, first_cut + 3)]
     assert tidings.ids(" ".join(["start0", *across, f"end{LINES // 2}", f"end{LINES - 1}"])) == {huge.id}
     assert tidings.ids(f"end{LINES}") == set()
     tidings("check")
+
+
+@pytest.mark.parametrize("kind, charset", [("html", "utf-8"), ("plain", "utf-16"), ("plain", "utf-16be"),
+                                           ("plain", "utf-32"), ("plain", "iso-2022-jp"), ("plain", "iso-2022-kr")])
+def test_a_huge_text_is_decoded_alike_throughout(tidings, kind, charset):
+    lines = [f"line{n} 日本 {FILLER}上" for n in range(9000)]
+    article = make_article(GROUP, body=base64.encodebytes("\n".join(lines).encode(charset)), headers={
+        "Content-Type": f"text/{kind}; charset={charset}", "Content-Transfer-Encoding": "base64"})
+    load(tidings, [article])
+    is_whole = tidings("show", article.id).lines[-len(lines):] == lines
+    assert is_whole
+    assert tidings.ids("line0 line8999") == {article.id}
 
 
 def test_a_huge_flowed_text_keeps_its_paragraphs(tidings):
@@ -163,3 +177,20 @@ def test_marks_typed_quickly_take_effect_in_order(tidings, keys, query, count):
     screen.press(keys, "Q")
     assert screen.wait_exit() == 0
     assert len(tidings.ids(query)) == count
+
+
+def test_a_catch_up_that_has_to_wait_leaves_later_marks_alone(tidings):
+    load(tidings, [make_article(GROUP, subject, date=time.time() - age) for age, subject in enumerate(["Keep", "Pass"])])
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("Pass")
+    with contextlib.closing(sqlite3.connect(tidings.data / "news.db", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        screen.press("*c")
+        screen.wait_for("Caught up")
+        screen.press(ENTER, ENTER)
+        screen.wait_for("Subject: Keep")
+        screen.press("u", "é")
+        screen.wait_for("does nothing here")
+    screen.press("Q")
+    assert screen.wait_exit() == 0
+    assert tidings.ids("is:unread") == tidings.ids("subject:Keep")
