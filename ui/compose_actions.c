@@ -8,6 +8,15 @@
 
 enum { PARAGRAPH_CELLS = 66 };
 
+/* A draft about an article, until that is fetched and parsed. */
+typedef struct {
+    ComposeKind kind;
+    bool quotes_part;
+    ArticleId parent;
+    char *charset;
+    Composition *composition;
+} Answer;
+
 void act_post(Reader *reader)
 {
     const char *named = g_steal_pointer(&reader->argument);
@@ -40,25 +49,16 @@ static void start_as_asked(Reader *reader, Composition *composition)
 static void offer_paragraphs(Reader *reader, Composition *composition, const char *title,
                              Choice chosen)
 {
-    g_auto(GStrv) paragraphs = article_paragraphs(composition->parent);
-    if (!*paragraphs) {
-        start_as_asked(reader, composition);
-        return;
-    }
     Menu *menu = menu_new(title, NULL, chosen, composition_ref(composition), composition_unref);
-    for (char **paragraph = paragraphs + composition->first_quoted; *paragraph; paragraph++) {
-        g_autofree char *start =
-            cells_truncate(g_strdelimit(g_strchomp(*paragraph), "\n\t\f", ' '), PARAGRAPH_CELLS);
-        menu_add(menu, 0, "%s", start);
-    }
+    for (guint i = composition->first_quoted; i < composition->paragraphs->len; i++)
+        menu_add(menu, 0, "%s", (char *)composition->paragraphs->pdata[i]);
     menu_show(reader, menu);
 }
 
 static void choose_last(Reader *reader, int index, void *data)
 {
     Composition *composition = data;
-    article_keep_paragraphs(composition->parent, composition->first_quoted,
-                            composition->first_quoted + index);
+    composition->last_quoted = composition->first_quoted + index;
     start_as_asked(reader, composition);
 }
 
@@ -69,65 +69,91 @@ static void choose_first(Reader *reader, int index, void *data)
     offer_paragraphs(reader, composition, _("Quote up to this paragraph"), choose_last);
 }
 
-/* NULL, with a message, if the article turned out to be unavailable. */
-static Composition *about(ThreadsView *view, GArray *articles, ComposeKind kind)
+/* NULL if it has none. */
+static GPtrArray *paragraph_starts(const Article *article)
 {
-    Store *store = view->view.reader->store;
-    ArticleId id = g_array_index(articles, ArticleId, 0);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) bytes = store_article_body(store, id, &error);
-    g_autoptr(ArticleInfo) info = bytes ? store_article_info(store, id, &error) : NULL;
-    Article *article = info ? article_parse(bytes, view->charset, &error) : NULL;
-    if (!reader_check(view->view.reader, error) || !info)
-        return NULL;
-    Composition *composition = composition_new(kind, article, NULL);
-    composition->sent = store_find_sent(store, info->message_id);
-    return composition;
+    g_auto(GStrv) paragraphs = article_paragraphs(article);
+    GPtrArray *starts = *paragraphs ? g_ptr_array_new_with_free_func(g_free) : NULL;
+    for (char **paragraph = paragraphs; *paragraph; paragraph++)
+        g_ptr_array_add(starts, cells_truncate(g_strdelimit(g_strchomp(*paragraph), "\n\t\f", ' '),
+                                               PARAGRAPH_CELLS));
+    return starts;
 }
 
-static void start_about(ThreadsView *view, GArray *articles, void *kind)
+static bool load_parent(Store *store, void *data, GError **error)
 {
-    g_autoptr(Composition) composition = about(view, articles, GPOINTER_TO_INT(kind));
-    if (composition)
-        start_as_asked(view->view.reader, composition);
+    Answer *answer = data;
+    g_autoptr(GBytes) bytes = store_article_body(store, answer->parent, error);
+    g_autoptr(ArticleInfo) info = bytes ? store_article_info(store, answer->parent, error) : NULL;
+    Article *article = info ? article_parse(bytes, answer->charset, error) : NULL;
+    if (!article)
+        return false;
+    answer->composition = composition_new(answer->kind, article, NULL);
+    answer->composition->sent = store_find_sent(store, info->message_id);
+    answer->composition->is_large = g_bytes_get_size(bytes) > QUICK_ARTICLE_BYTES;
+    answer->composition->paragraphs = answer->quotes_part ? paragraph_starts(article) : NULL;
+    return true;
 }
 
-static void start_about_part(ThreadsView *view, GArray *articles, void *kind)
+static void ask_about_parent(Reader *reader, void *data)
 {
-    g_autoptr(Composition) composition = about(view, articles, GPOINTER_TO_INT(kind));
-    if (composition)
-        offer_paragraphs(view->view.reader, composition, _("Quote from this paragraph"),
-                         choose_first);
+    Composition *composition = ((Answer *)data)->composition;
+    g_clear_pointer(&reader->message, g_free);
+    if (composition->paragraphs)
+        offer_paragraphs(reader, composition, _("Quote from this paragraph"), choose_first);
+    else
+        start_as_asked(reader, composition);
 }
 
-static void with_article(Reader *reader, WithBodies then, ComposeKind kind)
+static void answer_free(void *data)
+{
+    Answer *answer = data;
+    g_free(answer->charset);
+    g_clear_pointer(&answer->composition, composition_unref);
+    g_free(answer);
+}
+
+static void start_answer(ThreadsView *view, G_GNUC_UNUSED GArray *articles, void *plan)
+{
+    static const ErrandKind kind = {LANE_RENDERING, load_parent, ask_about_parent, answer_free};
+    Reader *reader = view->view.reader;
+    Answer *answer = g_memdup2(plan, sizeof *answer);
+    answer->charset = g_strdup(view->charset);
+    compose_run(reader, &kind, answer,
+                store_body_size(reader->store, answer->parent) > QUICK_ARTICLE_BYTES,
+                &view->errand);
+}
+
+static void answer_article(Reader *reader, Answer plan)
 {
     g_autoptr(ArticleInfo) info = threads_view_article(threads_view(reader));
     if (!info)
         return;
+    plan.parent = info->id;
     g_autoptr(GArray) articles = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     g_array_append_val(articles, info->id);
-    bodies_ensure(threads_view(reader), articles, then, GINT_TO_POINTER(kind), NULL);
+    bodies_ensure(threads_view(reader), articles, start_answer, g_memdup2(&plan, sizeof plan),
+                  g_free);
 }
 
 void act_follow_up(Reader *reader)
 {
-    with_article(reader, start_about, COMPOSE_FOLLOW_UP);
+    answer_article(reader, (Answer){.kind = COMPOSE_FOLLOW_UP});
 }
 
 void act_follow_up_part(Reader *reader)
 {
-    with_article(reader, start_about_part, COMPOSE_FOLLOW_UP);
+    answer_article(reader, (Answer){.kind = COMPOSE_FOLLOW_UP, .quotes_part = true});
 }
 
 void act_reply(Reader *reader)
 {
-    with_article(reader, start_about, COMPOSE_REPLY);
+    answer_article(reader, (Answer){.kind = COMPOSE_REPLY});
 }
 
 void act_forward(Reader *reader)
 {
-    with_article(reader, start_about, COMPOSE_FORWARD);
+    answer_article(reader, (Answer){.kind = COMPOSE_FORWARD});
 }
 
 static void withdraw_post(Reader *reader, ComposeKind kind)
@@ -153,7 +179,7 @@ static void withdraw_post(Reader *reader, ComposeKind kind)
 static void withdraw(Reader *reader, ComposeKind kind)
 {
     if (reader_view(reader)->context & IN_THREADS)
-        with_article(reader, start_about, kind);
+        answer_article(reader, (Answer){.kind = kind});
     else
         withdraw_post(reader, kind);
 }

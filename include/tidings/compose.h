@@ -37,6 +37,10 @@ char *draft_followup(const Identity *identity, const Article *parent);
 char *draft_reply(const Identity *identity, const Article *parent);
 char *draft_forward(const Identity *identity, const Article *article);
 
+/* Just the headers that say where draft_followup() and draft_reply() go. */
+char *followup_route(const Article *parent);
+char *reply_route(const Article *parent);
+
 /* The body's paragraphs, with the signature as one of them but without its "-- " line. */
 GStrv article_paragraphs(const Article *article);
 

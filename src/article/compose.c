@@ -214,8 +214,10 @@ static void add_references(GString *draft, const Article *parent)
     add_optional_header(draft, "References", references);
 }
 
-static char *finish_answer(GString *draft, const Identity *identity, const Article *parent)
+static char *finish_answer(char *route, const Identity *identity, const Article *parent)
 {
+    GString *draft = g_string_append(start_draft(identity), route);
+    g_free(route);
     g_autofree char *subject = article_header(parent, "Subject");
     add_subject(draft, "Re: ", subject_base(subject ? subject : ""));
     add_references(draft, parent);
@@ -231,7 +233,7 @@ bool article_wants_mail(const Article *article)
     return slice_is_caseless(head_find(article->entity.head, "Followup-To"), "poster");
 }
 
-char *draft_followup(const Identity *identity, const Article *parent)
+char *followup_route(const Article *parent)
 {
     g_autofree char *wanted =
         article_wants_mail(parent) ? NULL : article_header(parent, "Followup-To");
@@ -239,11 +241,16 @@ char *draft_followup(const Identity *identity, const Article *parent)
     g_auto(GStrv) names = list_split(wanted ? wanted : posted);
     g_autofree char *groups = g_strjoinv(",", names);
 
-    GString *draft = start_draft(identity);
-    add_header(draft, "Newsgroups", groups);
-    add_header(draft, "Followup-To", NULL);
-    copy_header(draft, parent, "Distribution");
-    return finish_answer(draft, identity, parent);
+    GString *route = g_string_new(NULL);
+    add_header(route, "Newsgroups", groups);
+    add_header(route, "Followup-To", NULL);
+    copy_header(route, parent, "Distribution");
+    return g_string_free(route, FALSE);
+}
+
+char *draft_followup(const Identity *identity, const Article *parent)
+{
+    return finish_answer(followup_route(parent), identity, parent);
 }
 
 /* The addresses are parsed before they are decoded, so that a name cannot pass for a recipient. */
@@ -256,14 +263,19 @@ static char *reply_recipients(const Article *parent)
     return recipients ? recipients : g_steal_pointer(&written);
 }
 
-char *draft_reply(const Identity *identity, const Article *parent)
+char *reply_route(const Article *parent)
 {
-    GString *draft = start_draft(identity);
     g_autofree char *recipients = reply_recipients(parent);
     g_autofree char *id = article_header(parent, "Message-ID");
-    add_header(draft, "To", recipients);
-    add_optional_header(draft, "In-Reply-To", id);
-    return finish_answer(draft, identity, parent);
+    GString *route = g_string_new(NULL);
+    add_header(route, "To", recipients);
+    add_optional_header(route, "In-Reply-To", id);
+    return g_string_free(route, FALSE);
+}
+
+char *draft_reply(const Identity *identity, const Article *parent)
+{
+    return finish_answer(reply_route(parent), identity, parent);
 }
 
 char *draft_forward(const Identity *identity, const Article *article)

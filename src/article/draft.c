@@ -262,15 +262,23 @@ char *draft_withdrawn_id(const Draft *draft)
     return g_strdup(draft_value(draft, "Supersedes"));
 }
 
+/* The body may be long. Blank lines may come before the head, but none after its first colon. */
+static Draft *parse_head(const char *text)
+{
+    const char *end = strstr(text + strcspn(text, ":"), "\n\n");
+    g_autofree char *head = end ? g_strndup(text, end - text + 2) : NULL;
+    return draft_parse(head ? head : text, NULL);
+}
+
 char *draft_header(const char *draft, const char *name)
 {
-    g_autoptr(Draft) parsed = draft_parse(draft, NULL);
+    g_autoptr(Draft) parsed = parse_head(draft);
     return g_strdup(draft_value(parsed, name));
 }
 
 GStrv draft_groups(const char *draft)
 {
-    g_autoptr(Draft) parsed = draft_parse(draft, NULL);
+    g_autoptr(Draft) parsed = parse_head(draft);
     g_autofree char *both = g_strjoin(",", "", draft_value(parsed, "Newsgroups"),
                                       draft_value(parsed, "Followup-To"), NULL);
     return list_split(both);
@@ -278,12 +286,12 @@ GStrv draft_groups(const char *draft)
 
 bool draft_is_mail(const char *draft)
 {
-    g_autoptr(Draft) parsed = draft_parse(draft, NULL);
+    g_autoptr(Draft) parsed = parse_head(draft);
     return draft_goes_by_mail(parsed);
 }
 
 guint draft_first_body_line(const char *draft)
 {
-    g_autoptr(Draft) parsed = draft_parse(draft, NULL);
+    g_autoptr(Draft) parsed = parse_head(draft);
     return parsed->head_lines + 2;
 }

@@ -81,6 +81,17 @@ def test_quoting_only_the_signature(ann, server):
     screen.wait_gone("Why?")
 
 
+def test_answering_a_large_article(ann, server):
+    server.add(GROUP, "Question", "Why?\n\n" + "a line of a long log\n" * 40_000 + "\nAnd how?", author=BOB)
+    screen = reader(ann, ANSWER)
+    step(screen, "F", "Quote from", "And how?")
+    screen.wait_gone("Preparing")
+    step(screen, "3" + ENTER, CHECKED, "> And how?", "My answer.")
+    step(screen, "m", "private mail", f"To: {BOB}")
+    step(screen, "my", "Posted")
+    assert b"wrote:\n> And how?\n" in server.posted[0].body
+
+
 def test_errors_bar_posting_until_they_are_mended(ann, server):
     question(server)
     screen = reader(ann, "")
