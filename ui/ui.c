@@ -32,20 +32,15 @@ static bool start_engines(Reader *reader, GError **error)
     return reader->workers != NULL;
 }
 
-/* The servers are asked at once, the wanted group first, and answer while the screen is set up. */
 static void open_first_view(Reader *reader, const Url *start)
 {
-    if (!start)
-        network_poll(reader);
     groups_view_open(reader);
-    if (start) {
+    if (start)
         go_to(reader, start);
-        network_poll(reader);
-    } else if (config_servers(reader->config)->len == 0 && groups_view_is_empty(reader)) {
+    else if (config_servers(reader->config)->len == 0 && groups_view_is_empty(reader))
         setup_open(reader, NULL);
-    } else {
+    else
         go_to_saved_place(reader);
-    }
 }
 
 static bool run_on_terminal(Reader *reader, const Url *start, GError **error)
@@ -53,7 +48,10 @@ static bool run_on_terminal(Reader *reader, const Url *start, GError **error)
     open_first_view(reader, start);
     if (!terminal_start(config_flag(reader->config, SETTING_MOUSE), error))
         return false;
-    reader_reload(reader);
+    /* Unlike the group list, a list of threads places its cursor by the size of the screen. */
+    if (reader->views->len > 1)
+        reader_reload(reader);
+    network_poll(reader);
     loop_run(reader);
     go_to_save_place(reader);
     terminal_stop();
