@@ -11,13 +11,6 @@ typedef struct {
     char *name;
 } Introduction;
 
-typedef struct {
-    Composition *composition;
-    Config *config;
-    Identity *identity;
-    PostId draft;
-} Drafting;
-
 Composition *composition_new(ComposeKind kind, Article *parent, const char *groups)
 {
     Composition *self = g_rc_box_new(Composition);
@@ -38,7 +31,6 @@ static void composition_clear(void *data)
     Composition *self = data;
     article_free(self->parent);
     g_free(self->groups);
-    g_clear_pointer(&self->paragraphs, g_ptr_array_unref);
 }
 
 void composition_unref(void *composition)
@@ -113,18 +105,17 @@ static bool is_subscribed_on(const GPtrArray *subscriptions, const char *server,
 }
 
 /* Best is a server that listed the parent, and next one on which the group is subscribed. */
-static const ConfigServer *fitting_server(Store *store, const Config *config,
-                                          const Composition *self, GError **error)
+static const ConfigServer *fitting_server(Reader *reader, const Composition *self, GError **error)
 {
-    const GPtrArray *servers = config_servers(config);
-    g_autoptr(GPtrArray) subscriptions = store_subscriptions(store, NULL);
+    const GPtrArray *servers = config_servers(reader->config);
+    g_autoptr(GPtrArray) subscriptions = store_subscriptions(reader->store, NULL);
     g_autofree char *id = self->parent ? article_header(self->parent, "Message-ID") : NULL;
-    const ConfigServer *best = servers->len ? NULL : config_server(config, NULL, error);
+    const ConfigServer *best = servers->len ? NULL : config_server(reader->config, NULL, error);
     int best_rank = -1;
     for (guint i = 0; i < servers->len; i++) {
         const ConfigServer *server = servers->pdata[i];
-        ServerId known = store_find_server(store, server->address);
-        int rank = id && known && store_has_sighting(store, known, id)
+        ServerId known = store_find_server(reader->store, server->address);
+        int rank = id && known && store_has_sighting(reader->store, known, id)
                        ? 2
                        : is_subscribed_on(subscriptions, server->name, self->groups);
         if (rank > best_rank) {
@@ -164,10 +155,10 @@ static char *first_text(const Composition *self, const Identity *identity, const
     case COMPOSE_NEW:
         return draft_new(identity, self->groups);
     case COMPOSE_FOLLOW_UP:
-        *alternative = reply_route(self->parent);
+        *alternative = draft_reply(identity, self->parent);
         return draft_followup(identity, self->parent);
     case COMPOSE_REPLY:
-        *alternative = followup_route(self->parent);
+        *alternative = draft_followup(identity, self->parent);
         return draft_reply(identity, self->parent);
     case COMPOSE_FORWARD:
         return draft_forward(identity, self->parent);
@@ -176,91 +167,46 @@ static char *first_text(const Composition *self, const Identity *identity, const
     }
 }
 
-static PostId add_draft(Store *store, const Drafting *drafting, GError **error)
+static PostId add_draft(Reader *reader, const Composition *self, const Identity *identity,
+                        GError **error)
 {
-    const Composition *self = drafting->composition;
-    g_autoptr(Post) sent = self->sent ? store_post(store, self->sent, NULL) : NULL;
+    g_autoptr(Post) sent = self->sent ? store_post(reader->store, self->sent, NULL) : NULL;
     g_autofree char *alternative = NULL;
-    g_autofree char *text = first_text(self, drafting->identity, sent, &alternative, error);
+    g_autofree char *text = first_text(self, identity, sent, &alternative, error);
     if (!text)
         return 0;
     /* Mail needs no server, as in an archive that was imported. */
-    bool is_mail = draft_is_mail(text);
-    const ConfigServer *server =
-        fitting_server(store, drafting->config, self, is_mail ? NULL : error);
-    if (!server && !is_mail)
+    const ConfigServer *server = fitting_server(reader, self, draft_is_mail(text) ? NULL : error);
+    if (!server && !draft_is_mail(text))
         return 0;
     const char *name = server ? server->name : "";
-    return store_add_draft(store, sent ? sent->server : name, text, alternative, error);
-}
-
-static bool write_draft(Store *store, void *data, GError **error)
-{
-    Drafting *drafting = data;
-    const Composition *self = drafting->composition;
-    if (self->paragraphs)
-        article_keep_paragraphs(self->parent, self->first_quoted, self->last_quoted);
-    drafting->draft = add_draft(store, drafting, error);
-    /* Its file is made here too, as that waits for the disk. */
-    g_autoptr(Claim) claim =
-        drafting->draft ? store_claim_post(store, drafting->draft, error) : NULL;
-    g_autofree char *path = claim ? post_open_draft(claim, error) : NULL;
-    return path != NULL;
-}
-
-static void open_draft(Reader *reader, void *data)
-{
-    const Drafting *drafting = data;
-    g_clear_pointer(&reader->message, g_free);
-    if (drafting->composition->kind == COMPOSE_CANCEL)
-        preview_open(reader, drafting->draft);
-    else
-        outbox_edit(reader, drafting->draft);
-}
-
-static void drafting_free(void *data)
-{
-    Drafting *drafting = data;
-    composition_unref(drafting->composition);
-    config_unref(drafting->config);
-    identity_free(drafting->identity);
-    g_free(drafting);
+    return store_add_draft(reader->store, sent ? sent->server : name, text, alternative, error);
 }
 
 /* A reply by mail is signed as a follow-up would be, so that it gives no pseudonym away. */
 static Identity *identity_for(const Reader *reader, const Composition *self, GError **error)
 {
-    g_autofree char *route = self->kind == COMPOSE_FOLLOW_UP ? followup_route(self->parent) : NULL;
-    g_autofree char *target = route ? draft_header(route, "Newsgroups") : NULL;
+    g_autofree char *followup =
+        self->kind == COMPOSE_FOLLOW_UP ? draft_followup(NULL, self->parent) : NULL;
+    g_autofree char *target = followup ? draft_header(followup, "Newsgroups") : NULL;
     const char *groups = target ? target : self->groups;
     return config_identity(reader->config, self->kind == COMPOSE_FORWARD ? NULL : groups, error);
 }
 
-void compose_run(Reader *reader, const ErrandKind *kind, void *data, bool is_large, Errand **slot)
-{
-    if (!is_large) {
-        errand_run_here(reader, kind, data);
-        return;
-    }
-    reader_say(reader, "%s", _("Preparing the draft; the article is large."));
-    errand_start(reader, kind, data, slot);
-    errand_hold_keys(*slot);
-}
-
 void compose_start(Reader *reader, Composition *composition)
 {
-    static const ErrandKind kind = {LANE_RENDERING, write_draft, open_draft, drafting_free};
     g_autoptr(GError) error = NULL;
     g_autoptr(Identity) identity = identity_for(reader, composition, &error);
-    if (!reader_check(reader, error))
-        return;
     bool withdraws = composition->kind >= COMPOSE_CANCEL;
-    if (!identity->address && !withdraws) {
+    if (identity && !identity->address && !withdraws) {
         ask_name(reader, composition, identity->name);
         return;
     }
-    Drafting drafting = {composition_ref(composition), config_ref(reader->config),
-                         g_steal_pointer(&identity), 0};
-    compose_run(reader, &kind, g_memdup2(&drafting, sizeof drafting), composition->is_large,
-                &composition->errand);
+    PostId id = identity ? add_draft(reader, composition, identity, &error) : 0;
+    if (!reader_check(reader, error))
+        return;
+    if (composition->kind == COMPOSE_CANCEL)
+        preview_open(reader, id);
+    else
+        outbox_edit(reader, id);
 }

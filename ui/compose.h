@@ -1,8 +1,8 @@
 /* Starting a draft: who writes it, to which server it goes, and its first text. */
 #pragma once
 
+#include "reader.h"
 #include "tidings/outbox.h"
-#include "workers.h"
 
 typedef enum {
     COMPOSE_NEW,
@@ -19,11 +19,7 @@ typedef struct {
     Article *parent; /* NULL for a new article. */
     char *groups;    /* May be NULL. */
     PostId sent;     /* The parent, if it is a post of the user's; or 0. */
-    bool is_large;   /* The parent is worked on behind the screen. */
-    Errand *errand;
-
-    GPtrArray *paragraphs; /* How each of the parent's begins, if only some are to be quoted. */
-    guint first_quoted, last_quoted;
+    guint first_quoted;
 } Composition;
 
 /* Takes the parent. */
@@ -31,9 +27,6 @@ Composition *composition_new(ComposeKind kind, Article *parent, const char *grou
 Composition *composition_ref(Composition *composition);
 void composition_unref(void *composition);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Composition, composition_unref)
-
-/* Behind the screen if the parent is large. Keys wait for that, as they may be for the editor. */
-void compose_run(Reader *reader, const ErrandKind *kind, void *data, bool is_large, Errand **slot);
 
 /* Asks for a name and address if there are none, stores the draft and opens the editor. */
 void compose_start(Reader *reader, Composition *composition);

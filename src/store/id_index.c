@@ -10,7 +10,7 @@
 
 /* An entry is 64 bits, little-endian: the hash, and below it the article. All this is stored. */
 enum { ARTICLE_BITS = 33, DIGIT_BITS = 4, FANOUT = 1 << DIGIT_BITS, DEEPEST = 7 };
-enum { BUCKET_ENTRIES = 500 };
+enum { ROOT = 1, BUCKET_ENTRIES = 500 };
 
 /* FNV-1a, cut to 31 bits. It is stored, so it must never change. */
 int64_t message_id_hash(const char *message_id)
@@ -21,10 +21,10 @@ int64_t message_id_hash(const char *message_id)
     return (int64_t)((hash ^ hash >> 32) & INT32_MAX);
 }
 
-/* A bucket's ID is a 1 and then the first digits of its hashes, one for each level. */
+/* A bucket's ID is ROOT and then the first digits of its hashes, one for each level. */
 static int64_t bucket_of(int64_t hash, int depth)
 {
-    return (hash | (int64_t)1 << 31) >> (31 - depth * DIGIT_BITS);
+    return (hash | (int64_t)ROOT << 31) >> (31 - depth * DIGIT_BITS);
 }
 
 static int64_t hash_in(uint64_t entry)
@@ -47,6 +47,7 @@ typedef struct {
     Rows rows;
     const char *entries;
     guint count;
+    bool exists; /* If not, it has no children either. */
 } Bucket;
 
 static void bucket_clear(Bucket *bucket)
@@ -55,17 +56,14 @@ static void bucket_clear(Bucket *bucket)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bucket, bucket_clear)
 
-/* Without `entries` if it has never been used, and so has no children either. */
 static Bucket bucket_open(Db *db, int64_t id)
 {
-    Bucket bucket = {db_peek(db, "SELECT entries FROM id_bucket WHERE id = ?", DB_INT(id)), NULL,
-                     0};
-    if (db_next(&bucket.rows)) {
-        const char *entries = sqlite3_column_blob(bucket.rows.statement, 0);
-        bucket.entries = entries ? entries : "";
-        bucket.count = sqlite3_column_bytes(bucket.rows.statement, 0) / sizeof(uint64_t);
-    }
-    return bucket;
+    Rows rows = db_peek(db, "SELECT entries FROM id_bucket WHERE id = ?", DB_INT(id));
+    if (!db_next(&rows))
+        return (Bucket){.rows = rows};
+    const char *entries = sqlite3_column_blob(rows.statement, 0);
+    return (Bucket){rows, entries, sqlite3_column_bytes(rows.statement, 0) / sizeof(uint64_t),
+                    true};
 }
 
 static uint64_t bucket_entry(const Bucket *bucket, guint index)
@@ -94,7 +92,7 @@ bool id_index_find(Store *store, const char *message_id, Rows *rows)
         return false;
     for (int depth = 1; depth <= DEEPEST; depth++) {
         g_auto(Bucket) bucket = bucket_open(&store->news, bucket_of(hash, depth));
-        if (!bucket.entries)
+        if (!bucket.exists)
             break;
         for (guint i = 0; i < bucket.count; i++) {
             uint64_t entry = bucket_entry(&bucket, i);
@@ -114,11 +112,10 @@ void id_index_add(Store *store, const char *message_id, ArticleId article)
     g_array_append_val(store->batch->new_ids, entry);
 }
 
-static void share_out(Db *db, const GArray *entries, int depth);
+static void share_out(Db *db, const GArray *entries, int64_t parent, int depth);
 
-static void fill_bucket(Db *db, GArray *entries, int depth)
+static void fill_bucket(Db *db, GArray *entries, int64_t id, int depth)
 {
-    int64_t id = bucket_of(hash_in(g_array_index(entries, uint64_t, 0)), depth);
     Bucket bucket = bucket_open(db, id);
     g_array_append_vals(entries, bucket.entries, bucket.count);
     bucket_clear(&bucket);
@@ -126,11 +123,11 @@ static void fill_bucket(Db *db, GArray *entries, int depth)
     db_run(db, "INSERT INTO id_bucket VALUES (?1, ?2) ON CONFLICT DO UPDATE SET entries = ?2",
            DB_INT(id), DB_BLOB(entries->data, fits ? entries->len * sizeof(uint64_t) : 0));
     if (!fits)
-        share_out(db, entries, depth + 1);
+        share_out(db, entries, id, depth + 1);
 }
 
-/* Among the children of one bucket, which are at this depth. */
-static void share_out(Db *db, const GArray *entries, int depth)
+/* Among the parent's children, which are at this depth. */
+static void share_out(Db *db, const GArray *entries, int64_t parent, int depth)
 {
     GArray *shares[FANOUT];
     for (int child = 0; child < FANOUT; child++)
@@ -141,14 +138,14 @@ static void share_out(Db *db, const GArray *entries, int depth)
     }
     for (int child = 0; child < FANOUT; child++) {
         if (shares[child]->len > 0)
-            fill_bucket(db, shares[child], depth);
+            fill_bucket(db, shares[child], parent * FANOUT + child, depth);
         g_array_unref(shares[child]);
     }
 }
 
 void id_index_flush(Store *store)
 {
-    share_out(&store->news, store->batch->new_ids, 1);
+    share_out(&store->news, store->batch->new_ids, ROOT, 1);
 }
 
 /* So that two faults do not cancel in a sum. */
@@ -163,7 +160,7 @@ static uint64_t scramble(uint64_t entry)
 static uint64_t sum_below(Db *db, int64_t id, int depth)
 {
     Bucket bucket = bucket_open(db, id);
-    bool has_children = bucket.entries && depth < DEEPEST;
+    bool has_children = bucket.exists && depth < DEEPEST;
     uint64_t sum = 0;
     for (guint i = 0; i < bucket.count; i++) {
         uint64_t entry = bucket_entry(&bucket, i);
@@ -182,6 +179,6 @@ bool id_index_adds_up(Store *store)
     while (db_next(&rows))
         sum += scramble(entry_of(message_id_hash(db_text(&rows, 0)), db_int(&rows, 1)));
     for (int child = 0; child < FANOUT; child++)
-        sum -= sum_below(&store->news, FANOUT + child, 1);
+        sum -= sum_below(&store->news, ROOT * FANOUT + child, 1);
     return sum == 0;
 }

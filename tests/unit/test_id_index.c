@@ -84,6 +84,18 @@ static void a_check_counts_the_ids_that_are_lost(G_GNUC_UNUSED void **state)
     assert_unfindable(&s, "101");
 }
 
+static void a_damaged_entry_takes_no_others_with_it(G_GNUC_UNUSED void **state)
+{
+    g_auto(Scratch) s = scratch_open();
+    store_ids(s.store, "a", 7000);
+    db_run(&s.store->news,
+           "UPDATE id_bucket SET entries = CAST(x'01000000000000ff' || substr(entries, 9) AS BLOB) "
+           "WHERE id = 16");
+    for (const char *name = "overflow"; *name; name++)
+        store_ids(s.store, name, 200);
+    assert_unfindable(&s, "1");
+}
+
 static void a_check_finds_an_id_that_is_stored_twice(G_GNUC_UNUSED void **state)
 {
     g_auto(Scratch) s = scratch_open();
@@ -145,6 +157,7 @@ int main(void)
         cmocka_unit_test(ids_are_found_at_every_depth),
         cmocka_unit_test(ids_with_one_hash_are_told_apart),
         cmocka_unit_test(a_check_counts_the_ids_that_are_lost),
+        cmocka_unit_test(a_damaged_entry_takes_no_others_with_it),
         cmocka_unit_test(a_check_finds_an_id_that_is_stored_twice),
         cmocka_unit_test(the_filter_learns_what_other_handles_add),
         cmocka_unit_test(a_filter_that_is_behind_rules_out_nothing),
