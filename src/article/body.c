@@ -6,7 +6,7 @@
 #include "tidings/overview.h"
 #include "tidings/text.h"
 
-enum { HUGE_BYTES = 1 << 20, PIECE_BYTES = 1 << 18, OVERLAP_BYTES = 4096, WORD_MAX = 4096 };
+enum { PIECE_BYTES = 1 << 18, OVERLAP_BYTES = 4096, WORD_MAX = 4096 };
 
 typedef struct {
     GString *text;
@@ -121,28 +121,30 @@ static const char *piece_end(const Part *part, Slice bytes)
     return rest.start;
 }
 
-/* A huge text is decoded some lines at a time, so that there is one copy less of it. HTML of that
- * size is shown as its source anyway. */
+/* A huge text is decoded some lines at a time, so that there is one copy less of it. */
 static void add_text(Rendering *rendering, const Part *part, Slice bytes)
 {
+    Charset charset = rendering->charset;
+    g_autoptr(GBytes) converted = NULL;
+    if (slice_length(bytes) > HUGE_BYTES && !charset_has_lines(charset, part->label) &&
+        !rendering->failure)
+        converted = charset_spool(charset, part->label, bytes, rendering->spool_folder,
+                                  &rendering->failure);
     if (rendering->failure)
         return;
-    if (slice_length(bytes) <= HUGE_BYTES) {
-        add_piece(rendering, part, rendering->charset, bytes);
-        return;
-    }
-    Part plain = *part;
-    plain.kind = PART_TEXT;
-    Charset charset = rendering->charset;
-    g_autoptr(GBytes) narrow =
-        charset_narrow(charset, part->label, bytes, rendering->spool_folder, &rendering->failure);
-    if (narrow) {
-        bytes = slice_of_bytes(narrow);
+    if (converted) {
+        bytes = slice_of_bytes(converted);
         charset = (Charset){"utf-8", true};
     }
-    while (!slice_is_empty(bytes) && !rendering->failure) {
+    if (slice_length(bytes) <= HUGE_BYTES || !charset_has_lines(charset, part->label)) {
+        add_piece(rendering, part, charset, bytes);
+        return;
+    }
+    Part source = *part;
+    source.kind = PART_TEXT;
+    while (!slice_is_empty(bytes)) {
         const char *end = piece_end(part, bytes);
-        add_piece(rendering, &plain, charset, (Slice){bytes.start, end});
+        add_piece(rendering, &source, charset, (Slice){bytes.start, end});
         bytes.start = end;
     }
 }

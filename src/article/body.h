@@ -3,6 +3,10 @@
 
 #include "article/head.h"
 
+/* A longer text is decoded in pieces. HTML is then shown as its source, since the parser's worst
+ * cases would be too slow. */
+enum { HUGE_BYTES = 1 << 20 };
+
 typedef enum {
     BODY_TO_READ,   /* With a note for each attachment. */
     BODY_TO_SEND,   /* The same, with the notes in English. */

@@ -1,5 +1,6 @@
 #include "article/charset.h"
 
+#include <errno.h>
 #include <gmime/gmime.h>
 
 #include "tidings/error.h"
@@ -126,27 +127,34 @@ static bool is_wide(const char *name)
     return is_family(name, "utf-16") || is_family(name, "utf-32");
 }
 
-GBytes *charset_narrow(Charset charset, const char *label, Slice bytes, const char *spool_folder,
-                       GError **error)
+bool charset_has_lines(Charset charset, const char *label)
+{
+    const char *candidates[5] = {NULL};
+    list_candidates(charset, label, candidates);
+    return !is_wide(candidates[0]) && !is_family(candidates[0], "iso-2022");
+}
+
+GBytes *charset_spool(Charset charset, const char *label, Slice bytes, const char *folder,
+                      GError **error)
 {
     const char *candidates[5] = {NULL};
     list_candidates(charset, label, candidates);
     mime_start();
-    GMimeFilter *filter =
-        is_wide(candidates[0]) ? g_mime_filter_charset_new(candidates[0], "utf-8") : NULL;
-    if (!filter)
+    iconv_t converter = g_mime_iconv_open("UTF-8", candidates[0]);
+    if ((intptr_t)converter == -1)
         return NULL;
-    g_auto(Spool) spool = {.folder = spool_folder};
-    while (!slice_is_empty(bytes)) {
-        Slice piece = slice_take_stride(&bytes);
-        char *text;
-        gsize length, room_before;
-        g_mime_filter_filter(filter, (char *)piece.start, slice_length(piece), 0, &text, &length,
-                             &room_before);
-        spool_append(&spool, text, length);
+    g_auto(Spool) spool = {.folder = folder};
+    g_autofree char *piece = g_malloc(SPOOL_STRIDE);
+    bool fits = true;
+    for (gsize left = slice_length(bytes); left > 0 && fits;) {
+        char *from = (char *)bytes.end - left, *to = piece;
+        gsize room = SPOOL_STRIDE;
+        fits = iconv(converter, &from, &left, &to, &room) != (gsize)-1 || errno == E2BIG;
+        spool_append(&spool, piece, to - piece);
+        spool_unload(bytes.start);
     }
-    g_object_unref(filter);
-    return spool_take(&spool, error);
+    g_mime_iconv_close(converter);
+    return fits ? spool_take(&spool, error) : NULL;
 }
 
 /* A NUL would end the result, so it becomes another control. */

@@ -22,10 +22,12 @@ bool charset_check(const char *name, GError **error);
 /* The charset of the first group of a Newsgroups header. */
 Charset charset_for_newsgroups(Slice newsgroups);
 
-/* UTF-16 and UTF-32 cannot be cut at the byte of a line's end, so this gives them as UTF-8. NULL
- * for any other charset, or if the spool fails. */
-GBytes *charset_narrow(Charset charset, const char *label, Slice bytes, const char *spool_folder,
-                       GError **error);
+/* Whether each line can be decoded by itself: not so with wide characters, or with shifts. */
+bool charset_has_lines(Charset charset, const char *label);
+
+/* The bytes as UTF-8, by way of spool.h. NULL, with no error, unless the likeliest charset fits. */
+GBytes *charset_spool(Charset charset, const char *label, Slice bytes, const char *folder,
+                      GError **error);
 
 /* The label is the declared charset, or NULL. The result has yet to be defused. */
 char *charset_decode(Charset charset, const char *label, Slice bytes);

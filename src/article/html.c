@@ -1,10 +1,6 @@
 #include <libxml/HTMLparser.h>
 
 #include "article/body.h"
-#include "tidings/limits.h"
-
-/* Past this, the parser's worst cases are too slow, and the source is shown instead. */
-enum { HTML_BYTES_MAX = MEBIBYTE };
 
 static const char *const HIDDEN[] = {"head", "script", "style", NULL};
 static const char *const PARAGRAPHS[] = {"p",  "h1", "h2", "h3",  "h4",    "h5",         "h6", "ul",
@@ -123,7 +119,7 @@ char *html_to_text(const char *html)
 {
     static GOnce once = G_ONCE_INIT;
     gsize length = strlen(html);
-    if (length > HTML_BYTES_MAX)
+    if (length > HUGE_BYTES)
         return NULL;
     g_once(&once, start_libxml, NULL);
 

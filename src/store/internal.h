@@ -237,7 +237,7 @@ void scorer_free(Scorer *scorer);
 
 /* index.c */
 
-/* Of one body's text. At 1 MiB each, no article within the limit has that many. */
+/* Of one body's text. At 256 KiB each, no article within the limit has that many. */
 #define PORTIONS_MAX 4096
 
 /* Opens store->index, and attaches it to store->news as `words`. */

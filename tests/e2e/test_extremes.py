@@ -57,6 +57,18 @@ def test_a_huge_text_is_decoded_alike_throughout(tidings, kind, charset):
     assert tidings.ids("line0 line8999") == {article.id}
 
 
+@pytest.mark.parametrize("kind, body, last_line", [
+    ("plain; charset=utf-32", "not wide: é\n".encode() * 90_000, "not wide: é"),
+    ("plain; charset=iso-2022-jp", b"\x1b$B" + b"F|K\\\n" * 300_000 + b"\x1b(B", "日本"),
+    ("html; charset=utf-16", ("<p>here &amp; there</p>\n" * 30_000).encode("utf-16"), "here & there"),
+], ids=["mislabelled", "shifted-throughout", "small-as-utf-8"])
+def test_an_odd_huge_text_reads_as_a_small_one_would(tidings, kind, body, last_line):
+    article = make_article(GROUP, body=base64.encodebytes(body),
+                           headers={"Content-Type": f"text/{kind}", "Content-Transfer-Encoding": "base64"})
+    load(tidings, [article])
+    assert tidings("show", article.id).lines[-1] == last_line
+
+
 def test_a_huge_flowed_text_keeps_its_paragraphs(tidings):
     paragraphs = [[f"word{n} "] * 500 + ["end"] for n in range(500)]
     article = make_article(GROUP, body="".join(f"{line}\n" for lines in paragraphs for line in lines),
@@ -180,7 +192,7 @@ def test_marks_typed_quickly_take_effect_in_order(tidings, keys, query, count):
 
 
 def test_a_catch_up_that_has_to_wait_leaves_later_marks_alone(tidings):
-    load(tidings, [make_article(GROUP, subject, date=time.time() - age) for age, subject in enumerate(["Keep", "Pass"])])
+    load(tidings, [make_article(GROUP, "Keep", date=time.time()), make_article(GROUP, "Pass", date=time.time() - 9)])
     screen = tidings.terminal(GROUP)
     screen.wait_for("Pass")
     with contextlib.closing(sqlite3.connect(tidings.data / "news.db", isolation_level=None)) as other:
