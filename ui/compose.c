@@ -31,6 +31,7 @@ static void composition_clear(void *data)
     Composition *self = data;
     article_free(self->parent);
     g_free(self->groups);
+    g_clear_pointer(&self->paragraphs, g_ptr_array_unref);
 }
 
 void composition_unref(void *composition)
@@ -155,13 +156,13 @@ static char *first_text(const Composition *self, const Identity *identity, const
     case COMPOSE_NEW:
         return draft_new(identity, self->groups);
     case COMPOSE_FOLLOW_UP:
-        *alternative = draft_reply(identity, self->parent);
+        *alternative = reply_route(self->parent);
         return draft_followup(identity, self->parent);
     case COMPOSE_REPLY:
-        *alternative = draft_followup(identity, self->parent);
+        *alternative = followup_route(self->parent);
         return draft_reply(identity, self->parent);
     case COMPOSE_FORWARD:
-        return draft_forward(identity, self->parent);
+        return draft_forward(identity, self->parent, error);
     default:
         return withdrawal(self, identity, sent, error);
     }
@@ -186,9 +187,8 @@ static PostId add_draft(Reader *reader, const Composition *self, const Identity 
 /* A reply by mail is signed as a follow-up would be, so that it gives no pseudonym away. */
 static Identity *identity_for(const Reader *reader, const Composition *self, GError **error)
 {
-    g_autofree char *followup =
-        self->kind == COMPOSE_FOLLOW_UP ? draft_followup(NULL, self->parent) : NULL;
-    g_autofree char *target = followup ? draft_header(followup, "Newsgroups") : NULL;
+    g_autofree char *route = self->kind == COMPOSE_FOLLOW_UP ? followup_route(self->parent) : NULL;
+    g_autofree char *target = route ? draft_header(route, "Newsgroups") : NULL;
     const char *groups = target ? target : self->groups;
     return config_identity(reader->config, self->kind == COMPOSE_FORWARD ? NULL : groups, error);
 }

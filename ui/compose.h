@@ -16,9 +16,10 @@ typedef enum {
 /* A draft that is about to be started. It is shared between the questions that lead up to it. */
 typedef struct {
     ComposeKind kind;
-    Article *parent; /* NULL for a new article. */
-    char *groups;    /* May be NULL. */
-    PostId sent;     /* The parent, if it is a post of the user's; or 0. */
+    Article *parent;       /* NULL for a new article. */
+    char *groups;          /* May be NULL. */
+    PostId sent;           /* The parent, if it is a post of the user's; or 0. */
+    GPtrArray *paragraphs; /* How each of the parent's begins, if only some are to be quoted. */
     guint first_quoted;
 } Composition;
 

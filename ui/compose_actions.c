@@ -5,6 +5,7 @@
 #include "handlers.h"
 #include "menu.h"
 #include "outbox.h"
+#include "workers.h"
 
 enum { PARAGRAPH_CELLS = 66 };
 
@@ -58,7 +59,8 @@ static void offer_paragraphs(Reader *reader, Composition *composition, const cha
 static void choose_last(Reader *reader, int index, void *data)
 {
     Composition *composition = data;
-    composition->last_quoted = composition->first_quoted + index;
+    article_keep_paragraphs(composition->parent, composition->first_quoted,
+                            composition->first_quoted + index);
     start_as_asked(reader, composition);
 }
 
@@ -90,7 +92,6 @@ static bool load_parent(Store *store, void *data, GError **error)
         return false;
     answer->composition = composition_new(answer->kind, article, NULL);
     answer->composition->sent = store_find_sent(store, info->message_id);
-    answer->composition->is_large = g_bytes_get_size(bytes) > QUICK_ARTICLE_BYTES;
     answer->composition->paragraphs = answer->quotes_part ? paragraph_starts(article) : NULL;
     return true;
 }
@@ -99,6 +100,8 @@ static void ask_about_parent(Reader *reader, void *data)
 {
     Composition *composition = ((Answer *)data)->composition;
     g_clear_pointer(&reader->message, g_free);
+    if (reader->prompt || reader->menu)
+        return;
     if (composition->paragraphs)
         offer_paragraphs(reader, composition, _("Quote from this paragraph"), choose_first);
     else
@@ -119,9 +122,12 @@ static void start_answer(ThreadsView *view, G_GNUC_UNUSED GArray *articles, void
     Reader *reader = view->view.reader;
     Answer *answer = g_memdup2(plan, sizeof *answer);
     answer->charset = g_strdup(view->charset);
-    compose_run(reader, &kind, answer,
-                store_body_size(reader->store, answer->parent) > QUICK_ARTICLE_BYTES,
-                &view->errand);
+    if (store_body_size(reader->store, answer->parent) <= QUICK_ARTICLE_BYTES) {
+        errand_run_here(reader, &kind, answer);
+        return;
+    }
+    reader_advise(reader, _("Preparing the draft; {cancel} cancels."));
+    errand_start(reader, &kind, answer, &view->errand);
 }
 
 static void answer_article(Reader *reader, Answer plan)

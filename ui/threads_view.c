@@ -228,7 +228,10 @@ static bool close_article(View *view)
 
 static bool stop(View *view)
 {
-    return pager_stop(&((ThreadsView *)view)->reading.pager);
+    ThreadsView *self = (ThreadsView *)view;
+    bool had_errand = self->errand;
+    errand_cancel(&self->errand);
+    return pager_stop(&self->reading.pager) || had_errand;
 }
 
 static void search(View *view)

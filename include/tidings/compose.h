@@ -33,9 +33,12 @@ char *draft_new(const Identity *identity, const char *groups);
  * draft_reply(); draft_followup() overrides the wish. */
 bool article_wants_mail(const Article *article);
 
+/* These two quote up to LIMIT_COPIED_BYTES, and then "[...]". */
 char *draft_followup(const Identity *identity, const Article *parent);
 char *draft_reply(const Identity *identity, const Article *parent);
-char *draft_forward(const Identity *identity, const Article *article);
+
+/* Fails with ERROR_LIMIT for a longer text. */
+char *draft_forward(const Identity *identity, const Article *article, GError **error);
 
 /* Just the headers that say where draft_followup() and draft_reply() go. */
 char *followup_route(const Article *parent);

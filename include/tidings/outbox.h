@@ -85,7 +85,7 @@ bool post_discard(Claim *claim, GError **error);
 
 /* Drafts */
 
-/* For an answer, `alternative` is the draft that would have gone the other way, by mail or to the
+/* For an answer, `alternative` has the headers that would send it the other way, by mail or to the
  * groups; else NULL. Returns 0 on failure. */
 PostId store_add_draft(Store *store, const char *server, const char *text, const char *alternative,
                        GError **error);

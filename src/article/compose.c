@@ -6,6 +6,7 @@
 #include "article/wrap.h"
 #include "tidings/error.h"
 #include "tidings/i18n.h"
+#include "tidings/limits.h"
 #include "tidings/overview.h"
 #include "tidings/text.h"
 
@@ -214,16 +215,28 @@ static void add_references(GString *draft, const Article *parent)
     add_optional_header(draft, "References", references);
 }
 
-static char *finish_answer(char *route, const Identity *identity, const Article *parent)
+/* Servers refuse more than the limit, and it would make the editor and the preview slow. */
+static void add_quotation(GString *draft, const GString *body)
+{
+    if (body->len <= LIMIT_COPIED_BYTES) {
+        add_body(draft, body->str, true);
+        return;
+    }
+    const char *end = g_utf8_prev_char(body->str + LIMIT_COPIED_BYTES + 1);
+    g_autofree char *start = g_strndup(body->str, end - body->str);
+    add_body(draft, start, true);
+    g_string_append(draft, "> [...]\n");
+}
+
+static char *draft_answer(const char *route, const Identity *identity, const Article *parent)
 {
     GString *draft = g_string_append(start_draft(identity), route);
-    g_free(route);
     g_autofree char *subject = article_header(parent, "Subject");
     add_subject(draft, "Re: ", subject_base(subject ? subject : ""));
     add_references(draft, parent);
     g_string_append_c(draft, '\n');
     add_attribution(draft, identity, parent);
-    add_body(draft, article_body(parent), true);
+    add_quotation(draft, parent->body);
     g_string_append_c(draft, '\n');
     return finish_draft(draft, identity);
 }
@@ -250,7 +263,8 @@ char *followup_route(const Article *parent)
 
 char *draft_followup(const Identity *identity, const Article *parent)
 {
-    return finish_answer(followup_route(parent), identity, parent);
+    g_autofree char *route = followup_route(parent);
+    return draft_answer(route, identity, parent);
 }
 
 /* The addresses are parsed before they are decoded, so that a name cannot pass for a recipient. */
@@ -275,11 +289,17 @@ char *reply_route(const Article *parent)
 
 char *draft_reply(const Identity *identity, const Article *parent)
 {
-    return finish_answer(reply_route(parent), identity, parent);
+    g_autofree char *route = reply_route(parent);
+    return draft_answer(route, identity, parent);
 }
 
-char *draft_forward(const Identity *identity, const Article *article)
+char *draft_forward(const Identity *identity, const Article *article, GError **error)
 {
+    if (article->body->len > LIMIT_COPIED_BYTES) {
+        fail(error, ERROR_LIMIT, _("a text past %d MiB is not forwarded; save or pipe it instead"),
+             LIMIT_COPIED_BYTES / MEBIBYTE);
+        return NULL;
+    }
     GString *draft = start_draft(identity);
     g_autofree char *subject = article_header(article, "Subject");
     add_header(draft, "To", NULL);
@@ -294,30 +314,44 @@ char *draft_forward(const Identity *identity, const Article *article)
     return finish_draft(draft, identity);
 }
 
+/* With the end of its last line. It is empty if there are no more. */
+static Slice take_paragraph(Slice *rest)
+{
+    Slice paragraph = {rest->start, rest->start};
+    while (!slice_is_empty(*rest)) {
+        Slice line = slice_take_line(rest);
+        if (!slice_is_empty(slice_trim(line)) && !slice_is(line, "-- "))
+            paragraph.end = rest->start;
+        else if (slice_is_empty(paragraph))
+            paragraph = (Slice){rest->start, rest->start};
+        else
+            break;
+    }
+    return paragraph;
+}
+
 GStrv article_paragraphs(const Article *article)
 {
     g_autoptr(GStrvBuilder) paragraphs = g_strv_builder_new();
-    g_autoptr(GString) paragraph = g_string_new(NULL);
-    for (Slice rest = slice_of(article_body(article)); !slice_is_empty(rest);) {
-        Slice line = slice_take_line(&rest);
-        bool separates = slice_is_empty(slice_trim(line)) || slice_is(line, "-- ");
-        if (!separates)
-            slice_append(paragraph, (Slice){line.start, rest.start});
-        if (paragraph->len && (separates || slice_is_empty(rest))) {
-            g_strv_builder_add(paragraphs, paragraph->str);
-            g_string_truncate(paragraph, 0);
-        }
+    Slice rest = slice_new(article->body->str, article->body->len);
+    for (Slice paragraph; !slice_is_empty(paragraph = take_paragraph(&rest));) {
+        g_autofree char *text = slice_dup(paragraph);
+        g_strv_builder_add(paragraphs, text);
     }
     return g_strv_builder_end(paragraphs);
 }
 
 void article_keep_paragraphs(Article *article, guint first, guint last)
 {
-    g_auto(GStrv) paragraphs = article_paragraphs(article);
-    g_string_truncate(article->body, 0);
-    for (guint i = 0; i <= last && paragraphs[i]; i++)
+    g_autoptr(GString) whole = article->body;
+    article->body = g_string_new(NULL);
+    Slice rest = slice_new(whole->str, whole->len), paragraph;
+    for (guint i = 0; i <= last && !slice_is_empty(paragraph = take_paragraph(&rest)); i++) {
+        if (i > first)
+            g_string_append_c(article->body, '\n');
         if (i >= first)
-            g_string_append_printf(article->body, "%s%s", i > first ? "\n" : "", paragraphs[i]);
+            slice_append(article->body, paragraph);
+    }
 }
 
 static bool is_routing_header(const char *name)

@@ -154,6 +154,9 @@ def time_huge_article(home: Home) -> Iterator[Figure]:
         reader.press(keys.CANCEL)
         yield "Keys while searching it", keys.worst_hundredth([reader.press(key) for key in ["/qqq\r", *"tt" * 5]])
         yield "Memory with it", reader.memory()
+        reader.press(keys.CANCEL)
+        yield "The key that answers it", duration(reader.press("f"))
+        yield "Until the draft can begin", duration(reader.wait(lambda screen: "Your name" in screen))
 
 
 def time_extremes(home: Home, url: str, *options: str | Path) -> Iterator[Figure]:

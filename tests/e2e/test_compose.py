@@ -82,8 +82,13 @@ def test_quoting_only_the_signature(ann, server):
 
 
 def test_answering_a_large_article(ann, server):
-    server.add(GROUP, "Question", "Why?\n\n" + "a line of a long log\n" * 40_000 + "\nAnd how?", author=BOB)
+    server.add(GROUP, "Question", "Why?\n\n" + "a line of a lóng log\n" * 60_000 + "\nAnd how?", author=BOB)
     screen = reader(ann, ANSWER)
+    step(screen, control("w"), "past 1 MiB is not forwarded")
+    step(screen, "f", CHECKED, "> Why?")
+    step(screen, ">", "> [...]", "My answer.")
+    screen.wait_gone("And how?")
+    step(screen, "q", "Kept as a draft")
     step(screen, "F", "Quote from", "And how?")
     screen.wait_gone("Preparing")
     step(screen, "3" + ENTER, CHECKED, "> And how?", "My answer.")

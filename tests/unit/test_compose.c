@@ -35,6 +35,11 @@ static char *start(char *(*make)(const Identity *, const Article *), const char 
     return make(&ANN, article);
 }
 
+static char *forward_of(const Identity *identity, const Article *article)
+{
+    return draft_forward(identity, article, NULL);
+}
+
 /* With a line of the writer's own below the quotation. */
 static char *answer_to(char *(*make)(const Identity *, const Article *), const char *parent)
 {
@@ -185,7 +190,7 @@ static void copied_text_adds_no_header(void **state G_GNUC_UNUSED)
         "From: " EVIL " <b@c.d>\nNewsgroups: a.b\nSubject: " EVIL "\rBcc: e@v.il\n"
         "Message-ID: <1@x>\nReferences: " EVIL "\n\nBcc: e@v.il\n";
     char *(*const makers[])(const Identity *, const Article *) = {draft_followup, draft_reply,
-                                                                  draft_forward};
+                                                                  forward_of};
     for (gsize i = 0; i < G_N_ELEMENTS(makers); i++) {
         g_autofree char *draft = start(makers[i], PARENT);
         assert_null(draft_header(draft, "Bcc"));
@@ -338,7 +343,7 @@ static void makes_mail(void **state G_GNUC_UNUSED)
     assert_null(draft_to_mail(HEAD "\nx", &ANN, NOW, NULL));
     assert_null(draft_to_article(DRAFT, &ANN, ID, NOW, NULL, NULL));
 
-    g_autofree char *forward = start(draft_forward, HEAD "\ntext\n");
+    g_autofree char *forward = start(forward_of, HEAD "\ntext\n");
     assert_true(draft_is_mail(forward));
     assert_int_equal(draft_first_body_line(forward), 5);
     assert_contains(forward, "\nSubject: s\n\ntext\n");
