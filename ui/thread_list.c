@@ -130,8 +130,12 @@ void thread_list_extend(ThreadList *list, bool all_the_way)
     bool is_growing = list->listing && (!options->limit || list->entries->len < options->limit);
     if (list->complete || (is_growing && !all_the_way))
         return;
+    bool is_pushed_out = options->limit && list->cursor.entry >= (int)options->limit;
     options->limit = all_the_way ? 0 : options->limit * LIMIT_GROWTH;
     start_listing(list, false);
+    /* Arrivals have left the cursor beyond the limit, and one step may not bring it back in. */
+    if (is_pushed_out && !all_the_way)
+        return;
     errand_await(list->reader, &list->listing);
     if (all_the_way || selection_is_quick(&list->selection))
         errand_hold_keys(list->listing);
