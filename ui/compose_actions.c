@@ -116,11 +116,12 @@ static void answer_free(void *data)
     g_free(answer);
 }
 
-static void start_answer(ThreadsView *view, G_GNUC_UNUSED GArray *articles, void *plan)
+static void start_answer(ThreadsView *view, GArray *articles, void *plan)
 {
     static const ErrandKind kind = {LANE_RENDERING, load_parent, ask_about_parent, answer_free};
     Reader *reader = view->view.reader;
     Answer *answer = g_memdup2(plan, sizeof *answer);
+    answer->parent = g_array_index(articles, ArticleId, 0);
     answer->charset = g_strdup(view->charset);
     if (store_body_size(reader->store, answer->parent) <= QUICK_ARTICLE_BYTES) {
         errand_run_here(reader, &kind, answer);
@@ -135,7 +136,6 @@ static void answer_article(Reader *reader, Answer plan)
     g_autoptr(ArticleInfo) info = threads_view_article(threads_view(reader));
     if (!info)
         return;
-    plan.parent = info->id;
     g_autoptr(GArray) articles = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     g_array_append_val(articles, info->id);
     bodies_ensure(threads_view(reader), articles, start_answer, g_memdup2(&plan, sizeof plan),

@@ -215,8 +215,8 @@ static void show_choice(Reader *reader, void *data)
 void marks_choose(Reader *reader, GArray *articles, Mark mark, bool announce)
 {
     static const ErrandKind kind = {LANE_WRITING, choose, show_choice, turn_free};
-    /* Until choose() has looked, it counts as setting the mark. */
     g_autofree char *what = describe(mark, true, articles->len);
+    /* Until choose() has looked, it counts as setting the mark. */
     Marking plan = {
         .articles = g_array_ref(articles), .mark = mark, .value = true, .announces = announce};
     start_marking(reader, &kind, &plan, what);

@@ -48,7 +48,7 @@ static bool run_on_terminal(Reader *reader, const Url *start, GError **error)
     open_first_view(reader, start);
     if (!terminal_start(config_flag(reader->config, SETTING_MOUSE), error))
         return false;
-    /* Unlike the group list, a list of threads places its cursor by the size of the screen. */
+    /* A view above the group list, such as the set-up, may wrap its text to the screen's width. */
     if (reader->views->len > 1)
         reader_reload(reader);
     network_poll(reader);
