@@ -27,24 +27,28 @@ static void output_free(void *data)
     g_free(output);
 }
 
-static bool write_article(const Output *output, GBytes *article, GError **error)
+static bool write_article(Store *store, const Output *output, ArticleId article, GError **error)
 {
+    g_autoptr(ArticleInfo) info = store_article_info(store, article, error);
+    if (!info)
+        return false;
     if (!output->file)
-        return mbox_append(output->target, article, error);
-    g_autoptr(GString) text = export_article(article, output->articles->len > 1);
-    if (fwrite(text->str, 1, text->len, output->file) != text->len || fflush(output->file) != 0)
-        return fail(error, ERROR_SYSTEM, _("cannot write a temporary file: %s"), g_strerror(errno));
-    return true;
+        return mbox_append(output->target, store, info, error);
+    return export_article(store, info, output->articles->len > 1, export_to_stream, output->file,
+                          error) &&
+           ((fflush(output->file) == 0 && !ferror(output->file)) ||
+            fail(error, ERROR_SYSTEM, _("cannot write a temporary file: %s"), g_strerror(errno)));
 }
 
 static bool write_articles(Store *store, Output *output, GError **error)
 {
     for (guint i = 0; i < output->articles->len; i++) {
-        g_autoptr(GBytes) article =
-            store_article_body(store, g_array_index(output->articles, ArticleId, i), NULL);
-        if (article && !write_article(output, article, error))
+        ArticleId article = g_array_index(output->articles, ArticleId, i);
+        if (store_article_status(store, article).state != STATE_FETCHED)
+            continue;
+        if (!write_article(store, output, article, error))
             return false;
-        output->written += article != NULL;
+        output->written++;
     }
     return output->written > 0 ||
            fail(error, ERROR_NOT_FOUND, "%s", _("the server no longer has that"));

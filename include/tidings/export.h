@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "tidings/articles.h"
 #include "tidings/config.h"
 
 typedef enum { EXPORT_NEWSRC, EXPORT_MBOX, EXPORT_MAILDIR, EXPORT_STATE } ExportKind;
@@ -27,8 +28,13 @@ typedef struct {
 bool export_file(Store *store, const Config *config, const ExportRequest *request,
                  ExportTotals *totals, GError **error);
 
-/* An article with LF line ends, alone or as an entry of an mbox. */
-GString *export_article(GBytes *article, bool as_mbox);
+/* A fetched article with LF line ends, alone or as an entry of an mbox, in pieces of whole lines.
+ */
+bool export_article(Store *store, const ArticleInfo *info, bool as_mbox, PieceTaker *take,
+                    void *data, GError **error);
+
+/* A PieceTaker for a FILE, whose errors are left in it. */
+void export_to_stream(const char *piece, gsize size, void *stream);
 
 /* Adds one article to an mbox, which is made if need be. A failure leaves the file as it was. */
-bool mbox_append(const char *path, GBytes *article, GError **error);
+bool mbox_append(const char *path, Store *store, const ArticleInfo *info, GError **error);

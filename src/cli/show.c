@@ -21,14 +21,14 @@ static char *parse_id(const char *text, GError **error)
     return NULL;
 }
 
-static GBytes *fetched_article(Call *call, const char *id, GError **error)
+static ArticleInfo *fetched_article(Call *call, const char *id, GError **error)
 {
     ArticleId article = call_find_article(call, id, error);
     if (!article)
         return NULL;
     ArticleState state = store_article_status(call->store, article).state;
     if (state == STATE_FETCHED)
-        return store_article_body(call->store, article, error);
+        return store_article_info(call->store, article, error);
     g_autofree char *quoted = g_shell_quote(id);
     fail(error, ERROR_NOT_FOUND,
          state == STATE_UNAVAILABLE ? _("%s is unavailable: no server had it when asked; to ask "
@@ -38,15 +38,13 @@ static GBytes *fetched_article(Call *call, const char *id, GError **error)
     return NULL;
 }
 
-static void put_as_served(GBytes *bytes)
+static void put_as_served(const char *lines, gsize size, G_GNUC_UNUSED void *data)
 {
-    g_autoptr(GString) text = export_article(bytes, false);
-    g_autofree char *safe =
-        output_is_terminal() ? text_defuse_block(text->str, (gssize)text->len) : NULL;
+    g_autofree char *safe = output_is_terminal() ? text_defuse_block(lines, (gssize)size) : NULL;
     if (safe)
         put(STYLE_PLAIN, safe);
     else
-        put_bytes(text->str, text->len);
+        put_bytes(lines, size);
 }
 
 bool run_show(Call *call, GError **error)
@@ -55,14 +53,14 @@ bool run_show(Call *call, GError **error)
     g_autofree char *id = parse_id(g_strstrip(text), error);
     if (!id || !call_open_store(call, 0, error))
         return false;
-    g_autoptr(GBytes) bytes = fetched_article(call, id, error);
-    if (!bytes)
+    g_autoptr(ArticleInfo) info = fetched_article(call, id, error);
+    if (!info)
         return false;
-    if (call->options[OPTION_RAW]) {
-        put_as_served(bytes);
-        return true;
-    }
-    g_autoptr(Article) article = article_parse(bytes, call->options[OPTION_CHARSET], error);
+    if (call->options[OPTION_RAW])
+        return export_article(call->store, info, false, put_as_served, NULL, error);
+    g_autoptr(GBytes) bytes = store_article_body(call->store, info->id, error);
+    g_autoptr(Article) article =
+        bytes ? article_parse(bytes, call->options[OPTION_CHARSET], error) : NULL;
     if (!article)
         return false;
     g_autofree char *page =

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "exchange/internal.h"
-#include "tidings/articles.h"
 
 typedef struct Walk Walk;
 
@@ -81,18 +80,10 @@ static void add_postmark(GString *entry, int64_t time)
                            at.tm_year + 1900);
 }
 
-GString *export_article(GBytes *article, bool as_mbox)
-{
-    GString *text = g_string_sized_new(g_bytes_get_size(article));
-    if (as_mbox)
-        add_postmark(text, time(NULL));
-    add_lines(text, g_bytes_get_data(article, NULL), g_bytes_get_size(article), as_mbox);
-    return g_string_append(text, as_mbox ? "\n" : "");
-}
-
-/* An article on its way from the store to a file. */
+/* An article on its way out of the store. */
 typedef struct {
-    FILE *stream;
+    PieceTaker *take;
+    void *data;
     bool quotes;
     GString *unwritten, *unfinished_line;
 } Copy;
@@ -101,28 +92,42 @@ static void copy_piece(const char *piece, gsize size, void *data)
 {
     Copy *copy = data;
     GString *lines = g_string_append_len(copy->unfinished_line, piece, (gssize)size);
-    gsize whole = lines->len;
-    while (whole > 0 && lines->str[whole - 1] != '\n')
-        whole--;
+    gsize rest = 0;
+    while (rest < size && piece[size - rest - 1] != '\n')
+        rest++;
+    gsize whole = rest < size ? lines->len - rest : 0;
     add_lines(copy->unwritten, lines->str, whole, copy->quotes);
     g_string_erase(lines, 0, (gssize)whole);
-    fwrite(copy->unwritten->str, copy->unwritten->len, 1, copy->stream);
+    copy->take(copy->unwritten->str, copy->unwritten->len, copy->data);
     g_string_truncate(copy->unwritten, 0);
 }
 
-/* The stream's own errors are left in it. */
-static bool write_article(Walk *walk, const ArticleInfo *info, FILE *stream, bool as_mbox)
+bool export_article(Store *store, const ArticleInfo *info, bool as_mbox, PieceTaker *take,
+                    void *data, GError **error)
 {
     g_autoptr(GString) text = g_string_sized_new(BUFSIZ);
     g_autoptr(GString) last_line = g_string_new(NULL);
     if (as_mbox)
         add_postmark(text, arrival(info));
-    if (!store_read_body(walk->export->store, info->id, copy_piece,
-                         &(Copy){stream, as_mbox, text, last_line}, &walk->failure))
+    if (!store_read_body(store, info->id, copy_piece, &(Copy){take, data, as_mbox, text, last_line},
+                         error))
         return false;
     add_lines(text, last_line->str, last_line->len, as_mbox);
     g_string_append(text, as_mbox ? "\n" : "");
-    fwrite(text->str, text->len, 1, stream);
+    take(text->str, text->len, data);
+    return true;
+}
+
+void export_to_stream(const char *piece, gsize size, void *stream)
+{
+    fwrite(piece, size, 1, stream);
+}
+
+static bool write_article(Walk *walk, const ArticleInfo *info, FILE *stream, bool as_mbox)
+{
+    if (!export_article(walk->export->store, info, as_mbox, export_to_stream, stream,
+                        &walk->failure))
+        return false;
     walk->export->totals->written++;
     return true;
 }
@@ -137,8 +142,10 @@ bool mbox_export(Export *export, GError **error)
     return write_matches(&(Walk){.export = export, .write = write_to_mbox}, error);
 }
 
-static bool append_entry(int file, const char *path, GString *entry, GError **error)
+static bool append_entry(FILE *mbox, const char *path, Store *store, const ArticleInfo *info,
+                         GError **error)
 {
+    int file = fileno(mbox);
     struct stat before;
     if (fcntl(file, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET}) != 0 ||
         fstat(file, &before) != 0)
@@ -147,27 +154,30 @@ static bool append_entry(int file, const char *path, GString *entry, GError **er
     if (pread(file, edge, strlen(edge), 0) > 0 && !g_str_equal(edge, "From "))
         return fail(error, ERROR_INPUT, _("%s is not an mbox, and was left as it is"), path);
     if (before.st_size > 0 && pread(file, edge, 2, before.st_size - 2) == 2)
-        g_string_prepend(entry, edge[1] != '\n' ? "\n\n" : &"\n"[edge[0] == '\n']);
+        fputs(edge[1] != '\n' ? "\n\n" : &"\n"[edge[0] == '\n'], mbox);
 
-    ssize_t written = 0;
-    for (gsize done = 0; written >= 0 && done < entry->len; done += written)
-        written = write(file, entry->str + done, entry->len - done);
-    if (written >= 0 && fsync(file) == 0)
+    if (export_article(store, info, true, export_to_stream, mbox, error) &&
+        ((!ferror(mbox) && fsync(file) == 0) || fail_to_write(path, error)))
         return true;
-    fail_to_write(path, error);
     if (ftruncate(file, before.st_size) != 0)
         g_prefix_error(error, "%s", _("a part of the article is left in the file: "));
     return false;
 }
 
-bool mbox_append(const char *path, GBytes *article, GError **error)
+bool mbox_append(const char *path, Store *store, const ArticleInfo *info, GError **error)
 {
     int file = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
-    if (file < 0)
-        return fail_to_write(path, error);
-    g_autoptr(GString) entry = export_article(article, true);
-    bool ok = append_entry(file, path, entry, error);
-    close(file);
+    FILE *mbox = file >= 0 ? fdopen(file, "a") : NULL;
+    if (!mbox) {
+        fail_to_write(path, error);
+        if (file >= 0)
+            close(file);
+        return false;
+    }
+    /* Or closing would write the rest of an entry that was taken back. */
+    setvbuf(mbox, NULL, _IONBF, 0);
+    bool ok = append_entry(mbox, path, store, info, error);
+    fclose(mbox);
     return ok;
 }
 

@@ -124,22 +124,32 @@ static void wildmats_match_as_the_c_library_has_it(G_GNUC_UNUSED void **state)
 
 static void saving_adds_to_an_mbox_and_to_nothing_else(G_GNUC_UNUSED void **state)
 {
-    g_autofree char *home = g_dir_make_tmp("tidings-XXXXXX", NULL);
+    g_auto(Scratch) scratch = scratch_open();
+    Store *store = scratch.store;
+    const char *home = scratch.setup.folder;
     g_autofree char *path = g_build_filename(home, "saved", NULL);
     static const char TEXT[] = "Subject: x\r\n\r\nFrom here\r\n>From there";
-    g_autoptr(GBytes) article = g_bytes_new_static(TEXT, strlen(TEXT));
-    put(home, "saved", "From a\nSubject: cut\n\nshort");
-    assert_works(mbox_append(path, article, &error));
-    assert_works(mbox_append(path, article, &error));
+    g_autoptr(GBytes) bytes = g_bytes_new_static(TEXT, strlen(TEXT));
+    g_autoptr(ArticleInfo) article =
+        store_article_info(store, list(store, "a@b", "Subject: x"), NULL);
+    static const char CUT[] = "From a\nSubject: cut\n\nshort";
+    put(home, "saved", CUT);
+    assert_false(mbox_append(path, store, article, NULL));
+    assert_gives(file_read_text(path, NULL), CUT);
+
+    assert_works(store_begin(store, &error));
+    store_add_body(store, article->id, bytes, BODY_FETCHED);
+    assert_works(store_commit(store, COMMIT_ORDERED, &error));
+    assert_works(mbox_append(path, store, article, &error));
+    assert_works(mbox_append(path, store, article, &error));
     g_autofree char *saved = file_read_text(path, NULL);
     assert_true(g_regex_match_simple(
         "^From a\n.*\n\nshort\n\n(From news .*\nSubject: x\n\n>From here\n>>From there\n\n){2}\\z",
         saved, 0, 0));
 
     put(home, "saved", "my notes\n");
-    assert_false(mbox_append(path, article, NULL));
+    assert_false(mbox_append(path, store, article, NULL));
     assert_gives(file_read_text(path, NULL), "my notes\n");
-    remove_tree(home);
 }
 
 int main(void)
