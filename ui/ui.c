@@ -45,12 +45,9 @@ static void open_first_view(Reader *reader, const Url *start)
 
 static bool run_on_terminal(Reader *reader, const Url *start, GError **error)
 {
-    open_first_view(reader, start);
     if (!terminal_start(config_flag(reader->config, SETTING_MOUSE), error))
         return false;
-    /* A view above the group list, such as the set-up, may wrap its text to the screen's width. */
-    if (reader->views->len > 1)
-        reader_reload(reader);
+    open_first_view(reader, start);
     network_poll(reader);
     loop_run(reader);
     go_to_save_place(reader);
