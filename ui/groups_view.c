@@ -110,7 +110,7 @@ static void finish_load(Reader *reader, void *data)
     self->view.complete_to = load->complete_to;
     int cursor = self->view.scroll.cursor;
     /* While the first sync brings groups, a cursor that nobody has moved stays on the first. */
-    bool drifts = reader->views->len == 1 && !reader->touched && !was_complete;
+    bool drifts = reader->views->len == 1 && !reader->keys_pressed && !was_complete;
     arrange(self, !drifts && (cursor > 0 || has_groups(self)) ? shown_row(self, cursor) : NULL);
     if (self->outdated)
         reload(&self->view);

@@ -46,7 +46,7 @@ static void press(Reader *reader, Key key)
 static void handle_input(Reader *reader, Input input)
 {
     g_clear_pointer(&reader->message, g_free);
-    reader->touched = true;
+    reader->keys_pressed++;
     if (reader->menu)
         menu_press(reader, input);
     else if (reader->prompt)

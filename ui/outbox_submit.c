@@ -16,11 +16,12 @@ static void offer_refused(Reader *reader, int index, void *id)
         outbox_edit(reader, *(PostId *)id);
 }
 
-/* Unless the user is in the middle of something else. The outbox shows it in any case. */
+/* A user who has moved on would type into the menu. The outbox shows it in any case. */
 static void offer_to_edit(Reader *reader, PostId id)
 {
     g_autoptr(Post) post = store_post(reader->store, id, NULL);
-    if (!post || post->state != POST_REFUSED || reader->prompt || reader->menu)
+    if (!post || post->state != POST_REFUSED || reader->prompt || reader->menu ||
+        reader->keys_pressed != reader->keys_at_posting)
         return;
     Menu *menu = menu_new(_("The server refused your article"), post->note, offer_refused,
                           g_memdup2(&post->id, sizeof post->id), g_free);
@@ -45,6 +46,7 @@ static void send_queued(Reader *reader, const ConfigServer *server, Claim **clai
     PostId id = (*claim)->post->id;
     g_clear_pointer(claim, claim_free);
     preview_close(reader, id);
+    reader->keys_at_posting = reader->keys_pressed;
     network_follow(reader, sync_send(reader->sync, server->name), hear_of_sending,
                    GSIZE_TO_POINTER(id));
     if (network_problem(reader, server->name))

@@ -37,7 +37,8 @@ struct Reader {
     /* Typed after an action's name; it answers the action's first question. */
     const char *argument;
     bool after_escape;
-    bool touched; /* The user has pressed a key. */
+    guint keys_pressed;
+    guint keys_at_posting; /* So many, when the last post was sent. */
     char *message;
     Style message_style;
     GPtrArray *undo;

@@ -2,6 +2,7 @@
 
 import re
 import signal
+import threading
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -227,6 +228,21 @@ def test_a_refusal_offers_to_edit(ann, server):
     step(screen, "e", "Subject: Stale", "441 No fresh things")
     step(screen, "y", 'Posted "Stale"')
     assert ann.json("outbox") == [] and server.posted[0].id != server.posted[1].id
+
+
+def test_a_refusal_takes_no_keys_from_one_who_has_moved_on(ann, server):
+    question(server)
+    moved_on = threading.Event()
+    server.on("POSTED", lambda _: moved_on.wait() and "441 No fresh things")
+    screen = reader(ann, NEW)
+    step(screen, "w", CHECKED)
+    step(screen, "y", "Posting through")
+    step(screen, "é", "does nothing here")
+    moved_on.set()
+    screen.wait_for("441 No fresh things")
+    screen.press("qq")
+    assert screen.wait_exit() == 0 and b"Edit it" not in screen.raw.partition(b"does nothing")[2]
+    assert [post["state"] for post in ann.json("outbox")] == ["refused"]
 
 
 def test_written_offline_it_waits_in_the_outbox(ann, server):
