@@ -40,10 +40,18 @@ static void marking_release(void *marking)
     g_rc_box_release_full(marking, marking_clear);
 }
 
+static bool is_few(const Marking *marking)
+{
+    return marking->articles && marking->articles->len <= FEW_ARTICLES;
+}
+
 static void turn_free(void *data)
 {
     Turn *turn = data;
     g_queue_remove(&turn->reader->markings, turn);
+    /* The undo stack needs only the change, which is far smaller. */
+    if (!is_few(turn->marking))
+        g_clear_pointer(&turn->marking->articles, g_array_unref);
     marking_release(turn->marking);
     g_free(turn);
 }
@@ -143,10 +151,9 @@ static bool meets_queued(const Turn *turn)
 
 static void carry_out(Reader *reader, const ErrandKind *kind, Marking *marking)
 {
-    bool is_few = marking->articles && marking->articles->len <= FEW_ARTICLES;
     Turn *turn = g_new(Turn, 1);
     *turn = (Turn){reader, g_rc_box_acquire(marking), .undoes = kind->run == take_back};
-    turn->is_queued = !is_few || meets_queued(turn);
+    turn->is_queued = !is_few(marking) || meets_queued(turn);
     if (!turn->is_queued) {
         errand_run_here(reader, kind, turn);
         return;

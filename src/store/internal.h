@@ -90,7 +90,7 @@ struct Store {
     Rows holder; /* Left unfinished while `holds` is above 0. */
     int holds;
 
-    GHashTable *recent_marks; /* ArticleId -> RecentMarks, until they are folded. */
+    GHashTable *recent_marks; /* By ArticleId, until they are folded; see marks.c. */
     int64_t last_own_mark, synced_mark;
     Scorer *scorer;
     struct Matcher *matcher;

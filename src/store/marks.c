@@ -24,10 +24,9 @@ struct MarkChange {
     bool value;
 };
 
-typedef struct {
-    ArticleId article;
-    int set, cleared;
-} RecentMarks;
+/* A value of store->recent_marks: the marks that were set, and above them those that were cleared.
+ */
+enum { CLEARED_SHIFT = 8 };
 
 int64_t mark_change_count(const MarkChange *change)
 {
@@ -85,24 +84,24 @@ void marks_forget_folded(Store *store)
         g_hash_table_remove_all(store->recent_marks);
 }
 
+static int recent_marks(const Store *store, ArticleId article)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(store->recent_marks, GSIZE_TO_POINTER(article)));
+}
+
 void marks_overlay(Store *store, ArticleRow *row)
 {
-    const RecentMarks *recent = g_hash_table_lookup(store->recent_marks, &row->id);
+    int recent = recent_marks(store, row->id);
     for (int mark = MARK_READ; recent && mark <= MARK_MINE; mark <<= 1)
-        if ((recent->set | recent->cleared) & mark)
-            article_row_mark(row, mark, recent->set & mark);
+        if (recent & (mark | mark << CLEARED_SHIFT))
+            article_row_mark(row, mark, recent & mark);
 }
 
 static void note_recent(Store *store, ArticleId article, int mark, bool value)
 {
-    RecentMarks *recent = g_hash_table_lookup(store->recent_marks, &article);
-    if (!recent) {
-        recent = g_new0(RecentMarks, 1);
-        recent->article = article;
-        g_hash_table_add(store->recent_marks, recent);
-    }
-    recent->set = (recent->set & ~mark) | (value ? mark : 0);
-    recent->cleared = (recent->cleared & ~mark) | (value ? 0 : mark);
+    int others = recent_marks(store, article) & ~(mark | mark << CLEARED_SHIFT);
+    g_hash_table_insert(store->recent_marks, GSIZE_TO_POINTER(article),
+                        GINT_TO_POINTER(others | (value ? mark : mark << CLEARED_SHIFT)));
 }
 
 /* A failure here loses nothing, and the chore will report it. */

@@ -41,7 +41,7 @@ Store *store_open(const StoreSetup *setup, GError **error)
     store->folder = g_strdup(setup->folder);
     store->rules_path = g_strdup(setup->rules_path);
     store->addresses = copy_addresses(setup->addresses);
-    store->recent_marks = table_by_id();
+    store->recent_marks = g_hash_table_new(NULL, NULL);
     store->user.is_precious = true;
     if (!open_file(store, &store->user, "user.db", user_sql, error) ||
         !open_file(store, &store->news, "news.db", news_sql, error))
