@@ -39,8 +39,7 @@ static void show_article(ThreadsView *view, const ArticleInfo *article)
     g_free(view->view.title);
     view->view.title = g_strdup(article->groups[0] ? article->groups[0] : article->message_id);
     threads_view_restart(view, false);
-    thread_list_reveal(view->list, article->id);
-    reading_open(view);
+    threads_view_open_article(view, article->id);
 }
 
 static void hear_of_look_up(Reader *reader, const SyncEvent *event, void *data)
@@ -167,6 +166,12 @@ void go_to_save_place(Reader *reader)
     reader_remember(reader, "place/article", article ? article->message_id : NULL);
 }
 
+static void return_to(void *list, ArticleId article)
+{
+    if (!thread_list_put_off_for(list, article, (Sequel){return_to, list, article}))
+        thread_list_reveal(list, article);
+}
+
 void go_to_saved_place(Reader *reader)
 {
     g_autofree char *row = store_recall(reader->store, "place/row");
@@ -179,5 +184,5 @@ void go_to_saved_place(Reader *reader)
     groups_view_enter(reader, group);
     ArticleId article = message_id ? store_find_article(reader->store, message_id) : 0;
     if (article)
-        thread_list_reveal(threads_view(reader)->list, article);
+        return_to(threads_view(reader)->list, article);
 }

@@ -32,7 +32,10 @@ static void choose_order(Reader *reader, int index, void *data)
     if (!view->is_search)
         reader->choices.list =
             (ListOptions){.order = options->order, .unthreaded = options->unthreaded};
-    threads_view_restart(view, false);
+    if (index > ORDER_AUTHOR || view->reading.id)
+        threads_view_restart(view, false);
+    else
+        thread_list_reorder(view->list);
 }
 
 void act_sort(Reader *reader)

@@ -40,6 +40,22 @@ static bool list_unread(Store *store, void *data, GError **error)
     return entries != NULL;
 }
 
+static void open_article(void *view, ArticleId article)
+{
+    threads_view_open_article(view, article);
+}
+
+bool threads_view_open_article(ThreadsView *view, ArticleId article)
+{
+    if (thread_list_put_off_for(view->list, article, (Sequel){open_article, view, article}))
+        return true;
+    thread_list_reveal(view->list, article);
+    if (view->list->current != article)
+        return false;
+    reading_open(view);
+    return true;
+}
+
 static void open_first_unread(Reader *reader, void *data)
 {
     const UnreadSearch *search = data;
@@ -49,14 +65,10 @@ static void open_first_unread(Reader *reader, void *data)
     for (guint i = 0; i < search->articles->len; i++) {
         ArticleId article = g_array_index(search->articles, ArticleId, i);
         /* Only the screen's handle knows of the latest marks. */
-        if (article == view->reading.id ||
-            !is_to_be_read(store_article_status(reader->store, article)))
-            continue;
-        thread_list_reveal(view->list, article);
-        if (view->list->current == article) {
-            reading_open(view);
+        if (article != view->reading.id &&
+            is_to_be_read(store_article_status(reader->store, article)) &&
+            threads_view_open_article(view, article))
             return;
-        }
     }
     if (search->selection.query || !groups_view_open_next(reader))
         reader_say(reader, "%s", _("No more unread articles."));
@@ -85,23 +97,28 @@ static void ask_for_unread(ThreadsView *view)
     errand_hold_keys(view->errand);
 }
 
-static bool open_unread(ThreadsView *view, Place from, int direction)
+static void go_to_unread(void *data, int64_t direction)
 {
-    if (!view->list->current || !thread_list_seek_unread(view->list, &from, direction, REACH_ANY))
-        return false;
-    thread_list_select(view->list, from);
-    reading_open(view);
-    return true;
+    ThreadsView *view = data;
+    ThreadList *list = view->list;
+    Place place = list->cursor;
+    /* Until it is opened, the article under the cursor is itself the next. */
+    place.row -= direction > 0 && !view->reading.id;
+    if (list->current && thread_list_seek_unread(list, &place, (int)direction, REACH_KEY)) {
+        thread_list_select(list, place);
+        reading_open(view);
+    } else if (thread_list_put_off(list, (Sequel){go_to_unread, view, direction})) {
+        return;
+    } else if (direction > 0) {
+        ask_for_unread(view);
+    } else {
+        reader_say(list->reader, "%s", _("No unread article is near above."));
+    }
 }
 
 void threads_view_next_unread(View *view)
 {
-    ThreadsView *self = (ThreadsView *)view;
-    Place from = self->list->cursor;
-    /* Until it is opened, the article under the cursor is itself the next. */
-    from.row -= !self->reading.id;
-    if (!open_unread(self, from, 1))
-        ask_for_unread(self);
+    go_to_unread(view, 1);
 }
 
 static void start_reading(ThreadsView *view)
@@ -130,52 +147,64 @@ void threads_view_read_on(View *view)
 
 void act_previous_unread(Reader *reader)
 {
-    ThreadsView *view = threads_view(reader);
-    if (!open_unread(view, view->list->cursor, -1))
-        reader_say(reader, "%s", _("No unread article is near above."));
+    go_to_unread(threads_view(reader), -1);
 }
 
 /* Opening a missing article asks every server for it, which is not for a passing key to do. */
 static bool seek_article(ThreadsView *view, Place *place, int direction)
 {
-    while (thread_list_walk(view->list, place, direction, REACH_ANY) > 0) {
+    while (thread_list_walk(view->list, place, direction, REACH_KEY) > 0) {
         if (!view->reading.id || !thread_list_is_placeholder(view->list, *place))
             return true;
     }
     return false;
 }
 
-static void move_by(Reader *reader, bool threads, int direction)
+static void move_to(ThreadsView *view, const Place *found, Sequel sequel)
 {
-    ThreadsView *view = threads_view(reader);
-    Place place = view->list->cursor;
-    if (threads ? thread_list_seek_thread(view->list, &place, direction)
-                : seek_article(view, &place, direction)) {
-        thread_list_select(view->list, place);
+    if (found) {
+        thread_list_select(view->list, *found);
         threads_view_follow_cursor(view);
-    } else {
-        reader_say(reader, "%s", direction > 0 ? _("This is the last.") : _("This is the first."));
+    } else if (!thread_list_put_off(view->list, sequel)) {
+        reader_say(view->view.reader, "%s",
+                   sequel.argument > 0 ? _("This is the last.") : _("This is the first."));
     }
+}
+
+static void move_by_article(void *data, int64_t direction)
+{
+    ThreadsView *view = data;
+    Place place = view->list->cursor;
+    bool found = seek_article(view, &place, (int)direction);
+    move_to(view, found ? &place : NULL, (Sequel){move_by_article, view, direction});
+}
+
+static void move_by_thread(void *data, int64_t direction)
+{
+    ThreadsView *view = data;
+    Place place = view->list->cursor;
+    bool found = thread_list_seek_thread(view->list, &place, (int)direction, REACH_KEY);
+    move_to(view, found ? &place : NULL, (Sequel){move_by_thread, view, direction});
 }
 
 void act_next_article(Reader *reader)
 {
-    move_by(reader, false, 1);
+    move_by_article(threads_view(reader), 1);
 }
 
 void act_previous_article(Reader *reader)
 {
-    move_by(reader, false, -1);
+    move_by_article(threads_view(reader), -1);
 }
 
 void act_next_thread(Reader *reader)
 {
-    move_by(reader, true, 1);
+    move_by_thread(threads_view(reader), 1);
 }
 
 void act_previous_thread(Reader *reader)
 {
-    move_by(reader, true, -1);
+    move_by_thread(threads_view(reader), -1);
 }
 
 void act_parent(Reader *reader)
@@ -195,11 +224,8 @@ void act_parent(Reader *reader)
 void act_last_seen(Reader *reader)
 {
     ThreadsView *view = threads_view(reader);
-    if (!view->last_seen) {
+    if (!view->last_seen)
         reader_say(reader, "%s", _("No article was opened before."));
-        return;
-    }
-    thread_list_reveal(view->list, view->last_seen);
-    thread_list_fold(view->list, false);
-    reading_open(view);
+    else if (!threads_view_open_article(view, view->last_seen))
+        reader_advise(reader, _("That article is hidden; {toggle-hidden} shows it."));
 }

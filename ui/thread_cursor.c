@@ -29,10 +29,10 @@ static void set_folded(ThreadList *list, int entry, bool folded)
         g_hash_table_add(list->fold_exceptions, key);
 }
 
-static bool reaches(ThreadList *list, int entry, Reach reach)
+static bool reaches(ThreadList *list, int entry, Reach reach, bool is_to_be_fresh)
 {
     return thread_list_has_entry(list, entry) &&
-           (reach == REACH_ANY || thread_list_is_ready(list, entry));
+           thread_list_reaches(list, thread_list_entry_id(list, entry), reach, is_to_be_fresh);
 }
 
 /* To the top of the next thread that has rows. */
@@ -40,7 +40,7 @@ static bool skip_thread(ThreadList *list, Place *place, int direction, Reach rea
 {
     for (int look = 1; look <= LONGEST_LOOK; look++) {
         int entry = place->entry + look * direction;
-        if (!reaches(list, entry, reach))
+        if (!reaches(list, entry, reach, false))
             break;
         if (shown_rows(list, entry) > 0) {
             *place = (Place){entry, 0};
@@ -77,11 +77,9 @@ bool thread_list_seek_unread(ThreadList *list, Place *place, int direction, Reac
 {
     for (int look = 0; look <= LONGEST_LOOK; look++) {
         int entry = place->entry + look * direction;
-        if (!reaches(list, entry, reach))
-            break;
         /* The cursor's own is in view, and so is kept up with. */
-        if (look > 0 && reach == REACH_ANY)
-            thread_list_refresh(list, entry);
+        if (!reaches(list, entry, reach, look > 0 && reach != REACH_READY))
+            break;
         const Tree *tree = thread_list_tree(list, entry);
         int count = (int)tree->rows->len, edge = direction > 0 ? 0 : count - 1;
         for (int row = look ? edge : place->row + direction; row >= 0 && row < count;
@@ -137,9 +135,9 @@ void thread_list_select(ThreadList *list, Place place)
         thread_list_extend(list, false);
 }
 
-bool thread_list_seek_thread(ThreadList *list, Place *place, int direction)
+bool thread_list_seek_thread(ThreadList *list, Place *place, int direction, Reach reach)
 {
-    if (!skip_thread(list, place, direction, REACH_ANY))
+    if (!skip_thread(list, place, direction, reach))
         return false;
     const Tree *tree = thread_list_tree(list, place->entry);
     int last = shown_rows(list, place->entry) - 1;
@@ -149,14 +147,19 @@ bool thread_list_seek_thread(ThreadList *list, Place *place, int direction)
 }
 
 /* The first row that is more than context, or the very last. */
-static bool find_edge(ThreadList *list, bool end, Place *place)
+static bool find_edge(ThreadList *list, bool end, Place *place, Reach reach)
 {
     *place = (Place){end ? (int)list->entries->len : -1, 0};
-    if (!thread_list_seek_thread(list, place, end ? -1 : 1))
+    if (!thread_list_seek_thread(list, place, end ? -1 : 1, reach))
         return false;
     if (end)
         place->row = shown_rows(list, place->entry) - 1;
     return true;
+}
+
+static void step_again(void *list, int64_t rows)
+{
+    thread_list_step(list, (int)rows);
 }
 
 void thread_list_step(ThreadList *list, int rows)
@@ -164,17 +167,22 @@ void thread_list_step(ThreadList *list, int rows)
     if (!list->current)
         return;
     Place place = list->cursor;
+    Sequel sequel = {step_again, list, rows};
     if (ABS(rows) < ALL_THE_WAY) {
         int offset = list->offset, height = reader_view(list->reader)->scroll.area.height;
-        thread_list_walk(list, &place, rows, REACH_ANY);
+        thread_list_walk(list, &place, rows, REACH_KEY);
+        if (thread_list_put_off(list, sequel))
+            return;
         thread_list_select(list, place);
         if (ABS(rows) >= height - 1)
             list->offset = offset;
     } else if (rows > 0 && !list->complete) {
         list->seeking = TO_END;
         thread_list_extend(list, true);
-    } else if (find_edge(list, rows > 0, &place)) {
+    } else if (find_edge(list, rows > 0, &place, REACH_KEY)) {
         thread_list_select(list, (Place){place.entry, rows > 0 ? place.row : 0});
+    } else {
+        thread_list_put_off(list, sequel);
     }
 }
 
@@ -206,28 +214,26 @@ static bool find_cursor(ThreadList *list, Place *place)
         return true;
     place->row = list->cursor.row;
     return place->row < shown_rows(list, place->entry) || skip_thread(list, place, 1, REACH_ANY) ||
-           find_edge(list, true, place);
+           find_edge(list, true, place, REACH_ANY);
 }
 
 void thread_list_place_cursor(ThreadList *list, bool final)
 {
     Place place;
-    bool at_end = list->seeking == TO_END && final && list->complete;
     bool at_top = !list->current || list->seeking == TO_TOP;
-    list->awaits_top =
-        at_top && !at_end && list->entries->len > 0 && !thread_list_is_ready(list, 0);
+    list->awaits_top = at_top && list->entries->len > 0 && !thread_list_is_ready(list, 0);
     if (list->awaits_top)
         errand_hold_keys(list->tree_loading);
     if (list->awaits_top ||
-        !(at_end || at_top ? find_edge(list, at_end, &place) : find_cursor(list, &place))) {
+        !(at_top ? find_edge(list, false, &place, REACH_ANY) : find_cursor(list, &place))) {
         list->current = 0;
         list->cursor = (Place){0, 0};
         return;
     }
-    if (at_end || (final && at_top))
+    if (final && at_top)
         list->seeking = STAY;
     /* Arrivals above come into view for as long as the cursor stays there too. */
-    if (at_end || at_top) {
+    if (at_top) {
         list->offset = ALL_THE_WAY;
     } else if (list->top_in_view) {
         int height = reader_view(list->reader)->scroll.area.height;
@@ -243,7 +249,7 @@ void thread_list_reveal(ThreadList *list, ArticleId article)
     thread_list_keep(list, article);
     int entry = entry_of(list, article);
     if (tree_find(thread_list_tree(list, entry), article) < 0) {
-        thread_list_refresh(list, entry);
+        reaches(list, entry, REACH_ANY, true);
         thread_list_replant(list, entry);
     }
     int row = tree_find(thread_list_tree(list, entry), article);

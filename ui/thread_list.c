@@ -86,6 +86,8 @@ static void finish_listing(G_GNUC_UNUSED Reader *reader, void *data)
     }
     list->complete = listing->complete && !partial;
     thread_list_place_cursor(list, !partial);
+    if (list->seeking == TO_END && list->complete)
+        thread_list_step(list, ALL_THE_WAY);
     if (partial || list->outdated)
         start_listing(list, false);
 }
@@ -131,6 +133,9 @@ void thread_list_extend(ThreadList *list, bool all_the_way)
     if (list->complete || (is_growing && !all_the_way))
         return;
     bool is_pushed_out = options->limit && list->cursor.entry >= (int)options->limit;
+    /* A key waits for this, and so it does not wait for a long thread. */
+    if (!thread_list_has_put_off(list))
+        thread_list_stop_loading(list);
     options->limit = all_the_way ? 0 : options->limit * LIMIT_GROWTH;
     start_listing(list, false);
     /* Arrivals have left the cursor beyond the limit, and one step may not bring it back in. */
@@ -154,11 +159,9 @@ void thread_list_reload(ThreadList *list)
     thread_list_place_cursor(list, false);
 }
 
-void thread_list_restart(ThreadList *list, bool keeps_place)
+static void start_over(ThreadList *list)
 {
-    ArticleId current = keeps_place ? list->current : 0;
     errand_cancel(&list->listing);
-    thread_list_forget_trees(list, current ? thread_list_entry_id(list, list->cursor.entry) : 0);
     g_array_unref(list->entries);
     list->entries = g_array_new(FALSE, FALSE, sizeof(ListEntry));
     g_hash_table_remove_all(list->kept);
@@ -168,11 +171,24 @@ void thread_list_restart(ThreadList *list, bool keeps_place)
     list->seeking = TO_TOP;
     reset_limit(list);
     thread_list_reload(list);
+}
+
+void thread_list_restart(ThreadList *list, bool keeps_place)
+{
+    ArticleId current = keeps_place ? list->current : 0;
+    thread_list_forget_trees(list, current ? thread_list_entry_id(list, list->cursor.entry) : 0);
+    start_over(list);
     if (current)
         thread_list_reveal(list, current);
 }
 
+void thread_list_reorder(ThreadList *list)
+{
+    thread_list_stop_loading(list);
+    start_over(list);
+}
+
 bool thread_list_is_loading(const ThreadList *list)
 {
-    return (list->listing && !list->complete) || list->awaits_top;
+    return (list->listing && !list->complete) || list->awaits_top || thread_list_has_put_off(list);
 }

@@ -12,8 +12,16 @@ typedef struct {
 /* A long thread is laid out behind the screen as the cursor comes near, and takes a moment. */
 typedef enum {
     REACH_READY, /* Stops before one that is not ready: for drawing, and for looking ahead. */
-    REACH_ANY,   /* Waits for it: for a key that leads there. */
+    REACH_KEY,   /* Stops there too, and has it laid out next. Follow with thread_list_put_off(). */
+    REACH_ANY,   /* Makes the screen wait for it. */
 } Reach;
+
+/* What is left to do of a key that has run into such a thread. */
+typedef struct {
+    void (*run)(void *data, int64_t argument);
+    void *data;
+    int64_t argument;
+} Sequel;
 
 typedef struct {
     Reader *reader;
@@ -35,6 +43,10 @@ typedef struct {
     Errand *listing, *tree_loading;
     IdSet *surveyed;     /* The threads whose size is known. */
     ArticleId asked_for; /* The thread of `tree_loading`, and still that if it failed. */
+    bool is_cut_short;   /* By REACH_KEY. */
+    Sequel sequel;       /* For when `tree_loading` has ended. */
+    guint keys_pressed;  /* The reader's count then. */
+    ArticleId laid_out;  /* While the sequel runs: the thread that it waited for. */
     guint reloads;
     bool outdated; /* The store changed while it was being listed. */
 } ThreadList;
@@ -48,6 +60,9 @@ void thread_list_reload(ThreadList *list);
 /* Starts over, forgetting what was kept. The cursor goes to the top, or else stays. */
 void thread_list_restart(ThreadList *list, bool keeps_place);
 
+/* The same for a new order of the same threads, which need not be laid out again. */
+void thread_list_reorder(ThreadList *list);
+
 bool thread_list_is_loading(const ThreadList *list);
 
 /* Valid until the list is next reloaded or the cursor moves. It may have no rows. */
@@ -55,6 +70,15 @@ Tree *thread_list_tree(ThreadList *list, int entry);
 
 /* Whether thread_list_tree() would be quick. If not, that is being seen to. */
 bool thread_list_is_ready(ThreadList *list, int entry);
+
+/* False if REACH_KEY has stopped at no thread. Otherwise the sequel runs when that is ready, unless
+ * the user has gone on to something else; keys wait meanwhile. */
+bool thread_list_put_off(ThreadList *list, Sequel sequel);
+
+/* The same, if thread_list_reveal() would make the screen wait. */
+bool thread_list_put_off_for(ThreadList *list, ArticleId article, Sequel sequel);
+
+bool thread_list_has_put_off(const ThreadList *list);
 
 /* Before each frame: starts on the nearest large thread that a key could lead to. */
 void thread_list_look_ahead(ThreadList *list);
@@ -70,7 +94,7 @@ int thread_list_walk(ThreadList *list, Place *place, int rows, Reach reach);
 
 /* Moves a place into the next (1) or previous (-1) thread, past the rows that are only context.
  * False if there is none. */
-bool thread_list_seek_thread(ThreadList *list, Place *place, int direction);
+bool thread_list_seek_thread(ThreadList *list, Place *place, int direction, Reach reach);
 
 /* Moves a place to the next or previous unread article that may be had, if one is near. */
 bool thread_list_seek_unread(ThreadList *list, Place *place, int direction, Reach reach);

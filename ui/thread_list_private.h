@@ -22,14 +22,18 @@ void thread_list_extend(ThreadList *list, bool all_the_way);
 /* After a change in the store. Large trees stay, and are loaded again behind the screen. */
 void thread_list_drop_trees(ThreadList *list);
 
+/* Frees the worker for something else. The tree that it was on will be asked for again. */
+void thread_list_stop_loading(ThreadList *list);
+
 /* Drops them all for a new selection; only that of `spared` may stay until it is replaced. */
 void thread_list_forget_trees(ThreadList *list, ArticleId spared);
 
 /* Keeps the number of loaded trees in bounds. */
 void thread_list_trim(ThreadList *list);
 
-/* Loads a kept tree now if it may lack something to read. */
-void thread_list_refresh(ThreadList *list, int entry);
+/* Whether the thread's tree is quick to get. With `is_to_be_fresh`, a kept one does not count if it
+ * may lack something to read. Unless the result is false, thread_list_tree() then gives that. */
+bool thread_list_reaches(ThreadList *list, ArticleId thread, Reach reach, bool is_to_be_fresh);
 
 /* Chooses the tree's rows again, after thread_list_keep(). */
 void thread_list_replant(ThreadList *list, int entry);

@@ -49,10 +49,19 @@ static gboolean is_other(void *key, G_GNUC_UNUSED void *tree, void *spared)
     return key != spared;
 }
 
-void thread_list_forget_trees(ThreadList *list, ArticleId spared)
+void thread_list_stop_loading(ThreadList *list)
 {
     errand_cancel(&list->tree_loading);
+    Tree *tree = g_hash_table_lookup(list->trees, ID_KEY(list->asked_for));
+    if (tree)
+        tree->stale = true;
+    g_hash_table_remove(list->surveyed, ID_KEY(list->asked_for));
     list->asked_for = 0;
+}
+
+void thread_list_forget_trees(ThreadList *list, ArticleId spared)
+{
+    thread_list_stop_loading(list);
     g_hash_table_foreach_remove(list->trees, is_other,
                                 list->selection.options.unthreaded ? NULL : ID_KEY(spared));
     g_hash_table_remove_all(list->surveyed);
@@ -82,14 +91,21 @@ static bool run_tree_load(Store *store, void *data, GError **error)
     return load->nodes != NULL;
 }
 
-static void finish_tree_load(G_GNUC_UNUSED Reader *reader, void *data)
+static void finish_tree_load(Reader *reader, void *data)
 {
     TreeLoad *load = data;
     ThreadList *list = load->list;
     list->asked_for = 0;
     plant(list, load->thread, g_steal_pointer(&load->nodes), load->counts)->stale =
         load->reloads != list->reloads;
+    Sequel sequel = list->sequel;
+    list->sequel.run = NULL;
     thread_list_place_cursor(list, list->awaits_top && !list->listing);
+    if (sequel.run && list->keys_pressed == reader->keys_pressed) {
+        list->laid_out = load->thread;
+        sequel.run(sequel.data, sequel.argument);
+        list->laid_out = 0;
+    }
 }
 
 static void tree_load_free(void *data)
@@ -106,6 +122,7 @@ static void start_tree_load(ThreadList *list, ArticleId thread)
     TreeLoad *load = g_new(TreeLoad, 1);
     *load = (TreeLoad){.list = list, .thread = thread, .reloads = list->reloads};
     list->asked_for = thread;
+    list->sequel.run = NULL;
     selection_copy(&load->selection, &list->selection);
     errand_start(list->reader, &kind, load, &list->tree_loading);
 }
@@ -132,23 +149,10 @@ static GArray *load_nodes(const ThreadList *list, ArticleId id)
 static Tree *load_here(ThreadList *list, ArticleId id)
 {
     /* What a worker is loading would come later, and be older. */
-    if (id == list->asked_for) {
-        errand_cancel(&list->tree_loading);
-        list->asked_for = 0;
-    }
+    if (id == list->asked_for)
+        thread_list_stop_loading(list);
     ThreadCounts counts = store_thread_counts(list->reader->store, id);
     return plant(list, id, load_nodes(list, id), counts);
-}
-
-void thread_list_refresh(ThreadList *list, int entry)
-{
-    ArticleId id = thread_list_entry_id(list, entry);
-    const Tree *tree = g_hash_table_lookup(list->trees, ID_KEY(id));
-    if (!tree || tree->nodes->len < KEPT_NODES)
-        return;
-    ThreadCounts now = store_thread_counts(list->reader->store, id);
-    if (now.listed != tree->counts.listed || now.unread > tree->counts.unread)
-        load_here(list, id);
 }
 
 void thread_list_replant(ThreadList *list, int entry)
@@ -177,15 +181,61 @@ static bool lacks_tree(const ThreadList *list, ArticleId id, int least_size)
            store_thread_size(list->reader->store, id, least_size) == least_size;
 }
 
+static bool lags(const ThreadList *list, ArticleId id, const Tree *tree)
+{
+    if (!tree || tree->nodes->len < KEPT_NODES || id == list->laid_out)
+        return false;
+    ThreadCounts now = store_thread_counts(list->reader->store, id);
+    return now.listed != tree->counts.listed || now.unread > tree->counts.unread;
+}
+
+bool thread_list_reaches(ThreadList *list, ArticleId thread, Reach reach, bool is_to_be_fresh)
+{
+    const Tree *tree = g_hash_table_lookup(list->trees, ID_KEY(thread));
+    bool is_lagging = is_to_be_fresh && lags(list, thread, tree);
+    bool has_failed = thread == list->asked_for && !list->tree_loading;
+    if (reach == REACH_ANY || has_failed ||
+        !(is_lagging ? tree->nodes->len >= SLOW_NODES : lacks_tree(list, thread, SLOW_NODES))) {
+        if (is_lagging)
+            load_here(list, thread);
+        return true;
+    }
+    if (reach == REACH_KEY && thread != list->asked_for)
+        thread_list_stop_loading(list);
+    if (!list->tree_loading)
+        start_tree_load(list, thread);
+    list->is_cut_short |= reach == REACH_KEY;
+    return false;
+}
+
 bool thread_list_is_ready(ThreadList *list, int entry)
 {
-    ArticleId id = thread_list_entry_id(list, entry);
-    bool has_failed = id == list->asked_for && !list->tree_loading;
-    if (has_failed || !lacks_tree(list, id, SLOW_NODES))
-        return true;
-    if (!list->tree_loading)
-        start_tree_load(list, id);
-    return false;
+    return thread_list_reaches(list, thread_list_entry_id(list, entry), REACH_READY, false);
+}
+
+bool thread_list_put_off(ThreadList *list, Sequel sequel)
+{
+    if (!list->is_cut_short)
+        return false;
+    list->is_cut_short = false;
+    list->seeking = STAY;
+    list->sequel = sequel;
+    list->keys_pressed = list->reader->keys_pressed;
+    errand_hold_keys(list->tree_loading);
+    return true;
+}
+
+bool thread_list_put_off_for(ThreadList *list, ArticleId article, Sequel sequel)
+{
+    ArticleId thread = selection_entry_id(&list->selection, list->reader->store, article);
+    const Tree *tree = g_hash_table_lookup(list->trees, ID_KEY(thread));
+    thread_list_reaches(list, thread, REACH_KEY, tree && tree_find(tree, article) < 0);
+    return thread_list_put_off(list, sequel);
+}
+
+bool thread_list_has_put_off(const ThreadList *list)
+{
+    return list->tree_loading && list->sequel.run;
 }
 
 static gsize cached_nodes(const ThreadList *list)

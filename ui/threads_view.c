@@ -73,7 +73,7 @@ static void draw_list(ThreadsView *self, Area area)
     self->view.scroll.area = area;
     if (!list->current) {
         if (thread_list_is_loading(list))
-            paint_notice(area, list->awaits_top ? _("Laying out a long thread") : _("Searching"),
+            paint_notice(area, list->tree_loading ? _("Laying out a long thread") : _("Searching"),
                          "");
         else if (self->is_search)
             search_explain_empty(self, area);
@@ -136,6 +136,8 @@ static void describe(View *view, Pen *pen)
     const ThreadsView *self = (ThreadsView *)view;
     GroupCounts counts = self->counts;
     guint tagged = g_hash_table_size(self->tags);
+    if (self->list->current && thread_list_has_put_off(self->list))
+        pen_printf(pen, STYLE_FAINT, "  %s", _("Laying out a long thread"));
     /* TRANSLATORS: a count of articles, one of several in the title. Keep it short. */
     title_add_count(pen, STYLE_TAG, ngettext("%s tagged", "%s tagged", tagged), tagged);
     if (self->is_search) {

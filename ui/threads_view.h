@@ -88,3 +88,6 @@ void reading_render(ThreadsView *view, guint top);
 /* navigation.c */
 void threads_view_next_unread(View *view);
 void threads_view_read_on(View *view);
+
+/* Selects and opens it, now or when its thread is laid out. False if it can have no row. */
+bool threads_view_open_article(ThreadsView *view, ArticleId article);

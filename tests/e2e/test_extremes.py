@@ -94,14 +94,29 @@ def test_the_place_in_a_huge_article_survives_a_new_layout(tidings):
     screen.wait_for("Links")
 
 
-def add_long_thread(tidings, topics_above):
+def test_a_huge_article_is_saved_and_piped_whole(tidings):
+    huge = make_article(GROUP, "Huge", TEXT + "From here\n")
+    load(tidings, [huge])
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("Huge")
+    screen.press("s", "\x15~/saved", ENTER)
+    screen.wait_for("Saved 1 article")
+    screen.press("|", "cat > ~/piped; echo finished$?", ENTER)
+    screen.wait_for("finished0")
+    is_whole = ((tidings.home / "saved").read_bytes() == tidings("export", "mbox").raw
+                and (tidings.home / "piped").read_bytes() == tidings("show", huge.id, "--raw").raw)
+    assert is_whole
+
+
+def add_long_thread(tidings, topics_above, below=True):
     start = time.time() - 9000
     chain = [make_article(GROUP, "Long", id="<0@long.example>", author="No0. <n@n.example>", date=start)]
     for n in range(1, LONG):
         chain.append(make_article(GROUP, "Re: Long", id=f"<{n}@long.example>", author=f"No{n}. <n@n.example>",
                                   date=start + n, headers={"References": chain[-1].id}))
     above = [make_article(GROUP, f"Above {n}.", date=start + 5000 - n) for n in range(topics_above)]
-    tidings("import", "mbox", "-", input=mbox([*chain, *above, make_article(GROUP, "Below", date=start - 1)]))
+    last = [make_article(GROUP, "Below", date=start - 1)] if below else []
+    tidings("import", "mbox", "-", input=mbox([*chain, *above, *last]))
 
 
 @pytest.mark.parametrize("topics_above", [0, 2])
@@ -113,6 +128,49 @@ def test_keys_typed_ahead_reach_a_long_thread(tidings, topics_above):
     wait_selected(screen, "No2.")
     screen.press(END, UP)
     wait_selected(screen, f"No{LONG - 1}.")
+
+
+@pytest.mark.parametrize("topics_above", [150, 300], ids=["listed-whole", "listed-in-part"])
+def test_keys_typed_behind_a_jump_into_a_long_thread_act_there(tidings, topics_above):
+    add_long_thread(tidings, topics_above, below=False)
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("Above 0.")
+    screen.press(END + UP + "*Q")
+    assert screen.wait_exit() == 0
+    assert tidings.ids("is:starred") == {f"<{LONG - 2}@long.example>"}
+
+
+@pytest.mark.parametrize("key", [DOWN, "d", "D", "]", "}"])
+def test_a_key_that_leads_into_a_long_thread_acts_once(tidings, key):
+    add_long_thread(tidings, 1)
+    screen = tidings.terminal(GROUP)
+    screen.press(key + "*Q")
+    assert screen.wait_exit() == 0
+    assert tidings.ids("is:starred") == {"<0@long.example>"}
+    assert tidings.ids("is:read") == (tidings.ids("subject:Above") if key in "dD" else set())
+
+
+@pytest.mark.parametrize("topics_above", [0, 150])
+def test_the_place_in_a_long_thread_is_found_again(tidings, topics_above):
+    add_long_thread(tidings, topics_above, below=False)
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("Above 0." if topics_above else "No0.")
+    screen.press(END + UP + "Q")
+    assert screen.wait_exit() == 0
+    wait_selected(tidings.terminal(), f"No{LONG - 2}.")
+
+
+def test_a_message_id_leads_into_a_long_thread(tidings):
+    add_long_thread(tidings, 0)
+    tidings.terminal("<1234@long.example>").wait_for("From: No1234.", "No1233.")
+
+
+def test_a_long_thread_is_sorted_with_the_rest(tidings):
+    add_long_thread(tidings, 1)
+    screen = tidings.terminal(GROUP)
+    screen.wait_for(in_order("Above 0.", "No1."))
+    screen.press("os")
+    screen.wait_for(in_order("Above 0.", "Below", "No1."))
 
 
 def test_a_long_thread_below_the_cursor_appears_by_itself(tidings):
