@@ -239,7 +239,7 @@ def test_a_refusal_takes_no_keys_from_one_who_has_moved_on(ann, server):
     step(screen, "y", "Posting through")
     step(screen, "é", "does nothing here")
     moved_on.set()
-    screen.wait_for("441 No fresh things")
+    screen.wait_for("kept in the outbox to edit")
     screen.press("qq")
     assert screen.wait_exit() == 0 and b"Edit it" not in screen.raw.partition(b"does nothing")[2]
     assert [post["state"] for post in ann.json("outbox")] == ["refused"]
