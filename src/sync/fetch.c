@@ -21,7 +21,8 @@ typedef struct {
     Wishes *wishes;
     Pipeline pipeline;
     GHashTable *mishaps;
-    const GArray *articles; /* Of this pass. */
+    GArray *articles; /* Of this pass. */
+    int64_t known;    /* How many the job had when they were listed. */
     guint next;
     GArray *deferred; /* For a second pass, in which it is NULL. */
     guint asked, answered;
@@ -194,6 +195,15 @@ static ArticleId take_next(Fetch *fetch)
     return g_array_index(fetch->articles, ArticleId, index);
 }
 
+/* The second connection may have started while the poll was still listing. */
+static bool has_next(Fetch *fetch)
+{
+    if (fetch->next == fetch->articles->len && fetch->task->kind == &FETCH_BESIDE &&
+        wishes_list_anew(fetch->wishes, fetch->articles, &fetch->known))
+        fetch->next = 0;
+    return fetch->next < fetch->articles->len;
+}
+
 /* An article in whose reply a connection was lost goes last, so that it holds up no other. */
 static bool fill_window(Fetch *fetch, GError **error)
 {
@@ -203,7 +213,7 @@ static bool fill_window(Fetch *fetch, GError **error)
     /* Commands leave in bunches, as a packet for each would cost both sides more. */
     if (fetch->asked + BUNCH > fetch->answered + window)
         return true;
-    while (fetch->next < fetch->articles->len && fetch->asked < fetch->answered + window) {
+    while (fetch->asked < fetch->answered + window && has_next(fetch)) {
         ArticleId article = take_next(fetch);
         Mishap mishap =
             GPOINTER_TO_INT(g_hash_table_lookup(fetch->mishaps, GSIZE_TO_POINTER(article)));
@@ -227,7 +237,7 @@ static bool fill_window(Fetch *fetch, GError **error)
     return true;
 }
 
-static bool run_pass(Fetch *fetch, const GArray *articles, GArray *deferred, GError **error)
+static bool run_pass(Fetch *fetch, GArray *articles, GArray *deferred, GError **error)
 {
     fetch->articles = articles;
     fetch->next = 0;
@@ -268,6 +278,7 @@ static bool run_beside(Task *task, GError **error)
     if (!articles)
         return false;
     Fetch fetch = {.task = task, .wishes = task->job->data, .mishaps = task_memory(task, false)};
+    fetch.known = articles->len;
     g_autoptr(GArray) left_to_the_first = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     /* Before the window is sized, which depends on how this connection is used. */
     bool worked =

@@ -176,6 +176,17 @@ static GArray *list_unsettled(Wishes *wishes)
     return articles;
 }
 
+bool wishes_list_anew(Wishes *wishes, GArray *articles, int64_t *known)
+{
+    int64_t total = wishes_progress(wishes).total;
+    if (total <= *known)
+        return false;
+    *known = total;
+    g_autoptr(GArray) unsettled = list_unsettled(wishes);
+    g_array_append_vals(g_array_set_size(articles, 0), unsettled->data, unsettled->len);
+    return true;
+}
+
 GArray *wishes_list_to_share(Task *task, GError **error)
 {
     Wishes *wishes = task->job->data;

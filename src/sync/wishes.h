@@ -39,6 +39,9 @@ GArray *wishes_list(Task *task, GError **error);
  * stored. While the poll is still listing, those whose scores the rest cannot change. Unref it. */
 GArray *wishes_list_to_share(Task *task, GError **error);
 
+/* If the job has had more than `*known` articles by now, puts its unsettled ones in `articles`. */
+bool wishes_list_anew(Wishes *wishes, GArray *articles, int64_t *known);
+
 /* False if another task has it, unless `by_force`. */
 bool wishes_claim(Task *task, ArticleId article, bool by_force);
 void wishes_release(Job *job, const Task *task, ArticleId article);
