@@ -22,7 +22,7 @@ typedef struct {
     Pipeline pipeline;
     GHashTable *mishaps;
     GArray *articles; /* Of this pass. */
-    int64_t known;    /* How many the job had when they were listed. */
+    int64_t known;    /* For wishes_list_anew(). */
     guint next;
     GArray *deferred; /* For a second pass, in which it is NULL. */
     guint asked, answered;
@@ -278,7 +278,6 @@ static bool run_beside(Task *task, GError **error)
     if (!articles)
         return false;
     Fetch fetch = {.task = task, .wishes = task->job->data, .mishaps = task_memory(task, false)};
-    fetch.known = articles->len;
     g_autoptr(GArray) left_to_the_first = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     /* Before the window is sized, which depends on how this connection is used. */
     bool worked =
