@@ -110,15 +110,15 @@ void act_mark_unread(Reader *reader)
     set_read(threads_view(reader), false);
 }
 
-static void leave_thread(void *data, int64_t direction)
+static void leave_thread(void *data, G_GNUC_UNUSED int64_t unused)
 {
     ThreadsView *view = data;
     Place place = view->list->cursor;
-    if (thread_list_seek_thread(view->list, &place, (int)direction, REACH_KEY)) {
+    if (thread_list_seek_thread(view->list, &place, 1, REACH_KEY)) {
         reading_close(view);
         thread_list_select(view->list, place);
     }
-    thread_list_put_off(view->list, (Sequel){leave_thread, view, direction});
+    thread_list_put_off(view->list, (Sequel){leave_thread, view, 0});
 }
 
 void act_mark_thread_read(Reader *reader)
@@ -129,7 +129,7 @@ void act_mark_thread_read(Reader *reader)
     keep_rows(view, rows);
     if (members->len > 0)
         marks_choose(reader, members, MARK_READ, hides_list(view));
-    leave_thread(view, 1);
+    leave_thread(view, 0);
 }
 
 void act_star(Reader *reader)

@@ -8,7 +8,7 @@ enum { FEW_ARTICLES = 200 };
 
 /* Shared by the errand that makes the change, the undo stack and the errand that takes it back. */
 typedef struct {
-    GArray *articles; /* Or NULL for the scope. */
+    GArray *articles; /* NULL for the scope, and for many once they are marked. */
     char *group;
     Query *query;
     bool with_hidden;
@@ -125,8 +125,8 @@ static bool marks_as_read(const Turn *turn)
     return !turn->undoes && turn->marking->mark == MARK_READ && turn->marking->value;
 }
 
-/* It must then wait its turn, or the earlier change would overrule it. A catch-up may take in any
- * article, and has to be waited for by all but reading on. */
+/* It must then wait its turn, or the earlier change would overrule it. A catch-up, or undoing
+ * many marks, may take in any article. Only reading on need not wait for a catch-up. */
 static bool meets_queued(const Turn *turn)
 {
     const Marking *few = turn->marking;

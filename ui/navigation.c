@@ -40,18 +40,22 @@ static bool list_unread(Store *store, void *data, GError **error)
     return entries != NULL;
 }
 
-static void open_article(void *view, ArticleId article)
+static void open_or_explain(void *data, ArticleId article)
 {
-    threads_view_open_article(view, article);
+    ThreadsView *view = data;
+    if (!threads_view_open_article(view, article))
+        reader_advise(view->view.reader, _("That article is hidden; {toggle-hidden} shows it."));
 }
 
 bool threads_view_open_article(ThreadsView *view, ArticleId article)
 {
-    if (thread_list_put_off_for(view->list, article, (Sequel){open_article, view, article}))
+    if (thread_list_put_off_for(view->list, article, (Sequel){open_or_explain, view, article}))
         return true;
     thread_list_reveal(view->list, article);
     if (view->list->current != article)
         return false;
+    /* Or the first row would stand for the thread's first unread article. */
+    thread_list_fold(view->list, false);
     reading_open(view);
     return true;
 }
@@ -226,6 +230,6 @@ void act_last_seen(Reader *reader)
     ThreadsView *view = threads_view(reader);
     if (!view->last_seen)
         reader_say(reader, "%s", _("No article was opened before."));
-    else if (!threads_view_open_article(view, view->last_seen))
-        reader_advise(reader, _("That article is hidden; {toggle-hidden} shows it."));
+    else
+        open_or_explain(view, view->last_seen);
 }

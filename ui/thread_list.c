@@ -164,7 +164,6 @@ static void start_over(ThreadList *list)
     errand_cancel(&list->listing);
     g_array_unref(list->entries);
     list->entries = g_array_new(FALSE, FALSE, sizeof(ListEntry));
-    g_hash_table_remove_all(list->kept);
     g_hash_table_remove_all(list->visited);
     list->complete = false;
     list->current = 0;
@@ -176,6 +175,7 @@ static void start_over(ThreadList *list)
 void thread_list_restart(ThreadList *list, bool keeps_place)
 {
     ArticleId current = keeps_place ? list->current : 0;
+    g_hash_table_remove_all(list->kept);
     thread_list_forget_trees(list, current ? thread_list_entry_id(list, list->cursor.entry) : 0);
     start_over(list);
     if (current)
@@ -184,7 +184,8 @@ void thread_list_restart(ThreadList *list, bool keeps_place)
 
 void thread_list_reorder(ThreadList *list)
 {
-    thread_list_stop_loading(list);
+    g_hash_table_remove_all(list->kept);
+    thread_list_renew_trees(list);
     start_over(list);
 }
 

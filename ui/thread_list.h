@@ -41,12 +41,12 @@ typedef struct {
     IdSet *fold_exceptions;
     enum { STAY, TO_TOP, TO_END } seeking; /* Where the cursor goes when a list arrives. */
     Errand *listing, *tree_loading;
-    IdSet *surveyed;     /* The threads whose size is known. */
-    ArticleId asked_for; /* The thread of `tree_loading`, and still that if it failed. */
-    bool is_cut_short;   /* By REACH_KEY. */
-    Sequel sequel;       /* For when `tree_loading` has ended. */
-    guint keys_pressed;  /* The reader's count then. */
-    ArticleId laid_out;  /* While the sequel runs: the thread that it waited for. */
+    IdSet *surveyed;      /* The threads whose size is known. */
+    ArticleId asked_for;  /* The thread of `tree_loading`, and still that if it failed. */
+    bool is_cut_short;    /* By REACH_KEY. */
+    Sequel sequel;        /* For when `tree_loading` has ended. */
+    guint keys_at_sequel; /* The reader's count when it was put off. */
+    ArticleId laid_out;   /* While the sequel runs: the thread that it waited for. */
     guint reloads;
     bool outdated; /* The store changed while it was being listed. */
 } ThreadList;

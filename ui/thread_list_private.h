@@ -28,6 +28,9 @@ void thread_list_stop_loading(ThreadList *list);
 /* Drops them all for a new selection; only that of `spared` may stay until it is replaced. */
 void thread_list_forget_trees(ThreadList *list, ArticleId spared);
 
+/* For a new order: the large trees that are current stay, with their rows chosen again. */
+void thread_list_renew_trees(ThreadList *list);
+
 /* Keeps the number of loaded trees in bounds. */
 void thread_list_trim(ThreadList *list);
 

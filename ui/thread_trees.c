@@ -67,6 +67,22 @@ void thread_list_forget_trees(ThreadList *list, ArticleId spared)
     g_hash_table_remove_all(list->surveyed);
 }
 
+void thread_list_renew_trees(ThreadList *list)
+{
+    thread_list_stop_loading(list);
+    Scope scope = selection_scope(&list->selection);
+    GHashTableIter trees;
+    g_hash_table_iter_init(&trees, list->trees);
+    for (const Tree *old; g_hash_table_iter_next(&trees, NULL, (void **)&old);) {
+        if (old->stale || old->nodes->len < SLOW_NODES)
+            g_hash_table_iter_remove(&trees);
+        else
+            g_hash_table_iter_replace(
+                &trees, tree_new(g_array_ref(old->nodes), old->counts, &scope, list->kept));
+    }
+    g_hash_table_remove_all(list->surveyed);
+}
+
 void thread_list_trim(ThreadList *list)
 {
     if (g_hash_table_size(list->trees) > MOST_CACHED_TREES)
@@ -76,8 +92,7 @@ void thread_list_trim(ThreadList *list)
 static Tree *plant(ThreadList *list, ArticleId thread, GArray *nodes, ThreadCounts counts)
 {
     Scope scope = selection_scope(&list->selection);
-    Tree *tree = tree_new(nodes, &scope, list->kept);
-    tree->counts = counts;
+    Tree *tree = tree_new(nodes, counts, &scope, list->kept);
     g_hash_table_insert(list->trees, ID_KEY(thread), tree);
     return tree;
 }
@@ -91,7 +106,14 @@ static bool run_tree_load(Store *store, void *data, GError **error)
     return load->nodes != NULL;
 }
 
-static void finish_tree_load(Reader *reader, void *data)
+static bool is_sequel_wanted(const ThreadList *list)
+{
+    const Reader *reader = list->reader;
+    return list->sequel.run && list->keys_at_sequel == reader->keys_pressed && !reader->prompt &&
+           !reader->menu;
+}
+
+static void finish_tree_load(G_GNUC_UNUSED Reader *reader, void *data)
 {
     TreeLoad *load = data;
     ThreadList *list = load->list;
@@ -99,9 +121,10 @@ static void finish_tree_load(Reader *reader, void *data)
     plant(list, load->thread, g_steal_pointer(&load->nodes), load->counts)->stale =
         load->reloads != list->reloads;
     Sequel sequel = list->sequel;
+    bool goes_on = is_sequel_wanted(list);
     list->sequel.run = NULL;
     thread_list_place_cursor(list, list->awaits_top && !list->listing);
-    if (sequel.run && list->keys_pressed == reader->keys_pressed) {
+    if (goes_on) {
         list->laid_out = load->thread;
         sequel.run(sequel.data, sequel.argument);
         list->laid_out = 0;
@@ -116,15 +139,17 @@ static void tree_load_free(void *data)
     g_free(load);
 }
 
-static void start_tree_load(ThreadList *list, ArticleId thread)
+static const ErrandKind AHEAD = {LANE_READING, run_tree_load, finish_tree_load, tree_load_free};
+static const ErrandKind FOR_KEY = {LANE_RENDERING, run_tree_load, finish_tree_load, tree_load_free};
+
+static void start_tree_load(ThreadList *list, ArticleId thread, const ErrandKind *kind)
 {
-    static const ErrandKind kind = {LANE_READING, run_tree_load, finish_tree_load, tree_load_free};
     TreeLoad *load = g_new(TreeLoad, 1);
     *load = (TreeLoad){.list = list, .thread = thread, .reloads = list->reloads};
     list->asked_for = thread;
     list->sequel.run = NULL;
     selection_copy(&load->selection, &list->selection);
-    errand_start(list->reader, &kind, load, &list->tree_loading);
+    errand_start(list->reader, kind, load, &list->tree_loading);
 }
 
 static GArray *load_nodes(const ThreadList *list, ArticleId id)
@@ -170,7 +195,7 @@ Tree *thread_list_tree(ThreadList *list, int entry)
         return load_here(list, id);
     if (tree->stale && !list->tree_loading) {
         tree->stale = false;
-        start_tree_load(list, id);
+        start_tree_load(list, id, &AHEAD);
     }
     return tree;
 }
@@ -200,10 +225,11 @@ bool thread_list_reaches(ThreadList *list, ArticleId thread, Reach reach, bool i
             load_here(list, thread);
         return true;
     }
-    if (reach == REACH_KEY && thread != list->asked_for)
+    /* A load that no key began may be older than the latest arrival, or behind a slow search. */
+    if (reach == REACH_KEY && !(thread == list->asked_for && list->sequel.run))
         thread_list_stop_loading(list);
     if (!list->tree_loading)
-        start_tree_load(list, thread);
+        start_tree_load(list, thread, reach == REACH_KEY ? &FOR_KEY : &AHEAD);
     list->is_cut_short |= reach == REACH_KEY;
     return false;
 }
@@ -220,7 +246,7 @@ bool thread_list_put_off(ThreadList *list, Sequel sequel)
     list->is_cut_short = false;
     list->seeking = STAY;
     list->sequel = sequel;
-    list->keys_pressed = list->reader->keys_pressed;
+    list->keys_at_sequel = list->reader->keys_pressed;
     errand_hold_keys(list->tree_loading);
     return true;
 }
@@ -235,7 +261,7 @@ bool thread_list_put_off_for(ThreadList *list, ArticleId article, Sequel sequel)
 
 bool thread_list_has_put_off(const ThreadList *list)
 {
-    return list->tree_loading && list->sequel.run;
+    return list->tree_loading && is_sequel_wanted(list);
 }
 
 static gsize cached_nodes(const ThreadList *list)
@@ -255,7 +281,7 @@ static void survey(ThreadList *list, int entry)
     ArticleId id = thread_list_entry_id(list, entry);
     if (g_hash_table_add(list->surveyed, ID_KEY(id)) && lacks_tree(list, id, KEPT_NODES) &&
         cached_nodes(list) < MOST_CACHED_NODES / 2)
-        start_tree_load(list, id);
+        start_tree_load(list, id, &AHEAD);
 }
 
 void thread_list_look_ahead(ThreadList *list)

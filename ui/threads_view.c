@@ -73,7 +73,10 @@ static void draw_list(ThreadsView *self, Area area)
     self->view.scroll.area = area;
     if (!list->current) {
         if (thread_list_is_loading(list))
-            paint_notice(area, list->tree_loading ? _("Laying out a long thread") : _("Searching"),
+            paint_notice(area,
+                         list->awaits_top || thread_list_has_put_off(list)
+                             ? _("Laying out a long thread")
+                             : _("Searching"),
                          "");
         else if (self->is_search)
             search_explain_empty(self, area);

@@ -79,10 +79,11 @@ static void find_last_children(Tree *tree)
     }
 }
 
-Tree *tree_new(GArray *nodes, const Scope *scope, IdSet *kept)
+Tree *tree_new(GArray *nodes, ThreadCounts counts, const Scope *scope, IdSet *kept)
 {
     Tree *tree = g_new0(Tree, 1);
     tree->nodes = nodes;
+    tree->counts = counts;
     tree->rows = g_array_sized_new(FALSE, FALSE, sizeof(TreeRow), nodes->len);
     g_autofree Plan *plans = g_new0(Plan, nodes->len + 1);
     choose_rows(nodes, plans, scope, kept);

@@ -32,7 +32,7 @@ typedef struct {
 } Tree;
 
 /* Takes the nodes. The rows are those in scope or `kept`, and their context. */
-Tree *tree_new(GArray *nodes, const Scope *scope, IdSet *kept);
+Tree *tree_new(GArray *nodes, ThreadCounts counts, const Scope *scope, IdSet *kept);
 void tree_free(Tree *tree);
 
 static inline TreeRow *tree_row(const Tree *tree, int row)

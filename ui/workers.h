@@ -5,7 +5,7 @@
 
 typedef enum {
     LANE_READING,   /* Lists and counts, which may be slow and can be interrupted. */
-    LANE_RENDERING, /* A large article, which is not to wait for those. */
+    LANE_RENDERING, /* A large article, or a long thread that a key waits for: not behind those. */
     LANE_WRITING,   /* What may wait for another writer. It is finished before the reader ends. */
     LANE_COUNT,
 } Lane;

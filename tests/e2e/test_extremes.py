@@ -10,7 +10,7 @@ import pytest
 
 from harness.files import load, mbox
 from harness.reader import GROUP, MARKED, in_order, row, wait_selected
-from harness.terminal import DOWN, END, ENTER, HOME, UP
+from harness.terminal import DOWN, END, ENTER, HOME, LEFT, UP
 from lab.articles import make_article
 
 LINES = 36_000
@@ -171,6 +171,28 @@ def test_a_long_thread_is_sorted_with_the_rest(tidings):
     screen.wait_for(in_order("Above 0.", "No1."))
     screen.press("os")
     screen.wait_for(in_order("Above 0.", "Below", "No1."))
+
+
+@pytest.mark.parametrize("pause", [0, 0.5], ids=["at-once", "laid-out-again"])
+def test_sorting_leaves_out_what_was_read_in_a_long_thread(tidings, pause):
+    add_long_thread(tidings, 0)
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("No2.")
+    screen.press("ddddd")
+    time.sleep(pause)
+    screen.press("olé")
+    screen.wait_for("does nothing here")
+    wait_selected(screen, "No5.")
+
+
+def test_the_last_seen_is_opened_even_at_the_top_of_a_folded_thread(tidings):
+    add_long_thread(tidings, 0)
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("No2.")
+    screen.press(ENTER, "q", LEFT, "L")
+    screen.press("Q")
+    assert screen.wait_exit() == 0
+    assert tidings.ids("is:read") == {"<0@long.example>"}
 
 
 def test_a_long_thread_below_the_cursor_appears_by_itself(tidings):
