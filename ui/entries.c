@@ -24,7 +24,7 @@ void selection_clear(Selection *selection)
 Scope selection_scope(const Selection *selection)
 {
     return (Scope){selection->group, selection->query, selection->with_read, selection->with_hidden,
-                   selection->matches};
+                   selection->is_one_thread ? NULL : selection->matches};
 }
 
 bool selection_is_quick(const Selection *selection)

@@ -8,6 +8,7 @@ typedef struct {
     char *group;
     Query *query;
     bool with_read, with_hidden;
+    bool is_one_thread;  /* By its query, which is then quick enough to need no `matches`. */
     ListOptions options; /* Its `matches` are not used. */
     MatchSet *matches;   /* Of the query, at the last listing. Replaced, never changed. */
 } Selection;

@@ -35,6 +35,7 @@ static void show_article(ThreadsView *view, const ArticleInfo *article)
     if (!reader_check(view->view.reader, error))
         return;
     threads_view_set_query(view, query);
+    view->list->selection.is_one_thread = true;
     view->list->selection.with_hidden = article->status.hidden;
     g_free(view->view.title);
     view->view.title = g_strdup(article->groups[0] ? article->groups[0] : article->message_id);

@@ -246,6 +246,10 @@ void thread_list_place_cursor(ThreadList *list, bool final)
 
 void thread_list_reveal(ThreadList *list, ArticleId article)
 {
+    /* Or its thread would be added at the cursor, and stay there, out of order. */
+    if (entries_find(list->entries,
+                     selection_entry_id(&list->selection, list->reader->store, article)) < 0)
+        thread_list_look_further(list);
     thread_list_keep(list, article);
     int entry = entry_of(list, article);
     if (tree_find(thread_list_tree(list, entry), article) < 0) {

@@ -5,6 +5,7 @@
 enum {
     FIRST_LIMIT = 256,
     FIRST_SLOW_LIMIT = 2048,
+    LONGEST_AT_ONCE = 4096,
     LIMIT_GROWTH = 4,
 };
 
@@ -102,9 +103,11 @@ static void listing_free(void *data)
     g_free(listing);
 }
 
-static void start_listing(ThreadList *list, bool recent_only)
+static const ErrandKind LISTING = {LANE_READING, run_listing, finish_listing, listing_free};
+
+/* It takes the place of one that is under way. */
+static Listing *listing_new(ThreadList *list, bool recent_only)
 {
-    static const ErrandKind kind = {LANE_READING, run_listing, finish_listing, listing_free};
     Listing *listing = g_new0(Listing, 1);
     listing->list = list;
     selection_copy(&listing->selection, &list->selection);
@@ -118,12 +121,18 @@ static void start_listing(ThreadList *list, bool recent_only)
 
     list->outdated = false;
     errand_cancel(&list->listing);
+    return listing;
+}
+
+static void start_listing(ThreadList *list, bool recent_only)
+{
+    Listing *listing = listing_new(list, recent_only);
     /* A list that is on the screen already can wait a frame for its new order. */
     if (list->entries->len == 0 && selection_is_quick(&list->selection) &&
         list->selection.options.limit == FIRST_LIMIT)
-        errand_run_here(list->reader, &kind, listing);
+        errand_run_here(list->reader, &LISTING, listing);
     else
-        errand_start(list->reader, &kind, listing, &list->listing);
+        errand_start(list->reader, &LISTING, listing, &list->listing);
 }
 
 void thread_list_extend(ThreadList *list, bool all_the_way)
@@ -146,6 +155,16 @@ void thread_list_extend(ThreadList *list, bool all_the_way)
         errand_hold_keys(list->listing);
 }
 
+void thread_list_look_further(ThreadList *list)
+{
+    ListOptions *options = &list->selection.options;
+    if (list->complete || !selection_is_quick(&list->selection) || !options->limit ||
+        options->limit >= LONGEST_AT_ONCE)
+        return;
+    options->limit = LONGEST_AT_ONCE;
+    errand_run_here(list->reader, &LISTING, listing_new(list, false));
+}
+
 void thread_list_reload(ThreadList *list)
 {
     thread_list_drop_trees(list);
@@ -154,6 +173,9 @@ void thread_list_reload(ThreadList *list)
         list->outdated = true;
     else
         start_listing(list, from_nothing && !selection_is_quick(&list->selection));
+    /* Keys typed ahead are meant for its rows. Those typed during a search may be its text. */
+    if (from_nothing && !list->selection.query)
+        errand_hold_keys(list->listing);
     if (from_nothing)
         errand_await(list->reader, &list->listing);
     thread_list_place_cursor(list, false);

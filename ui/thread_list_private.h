@@ -19,6 +19,9 @@ static inline ArticleId thread_list_entry_id(const ThreadList *list, int entry)
 /* Raises the limit, unless the list is complete. */
 void thread_list_extend(ThreadList *list, bool all_the_way);
 
+/* Raises it now, as far as a frame has time for. */
+void thread_list_look_further(ThreadList *list);
+
 /* After a change in the store. Large trees stay, and are loaded again behind the screen. */
 void thread_list_drop_trees(ThreadList *list);
 

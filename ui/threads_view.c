@@ -371,6 +371,7 @@ void threads_view_set_query(ThreadsView *view, const Query *query)
 {
     query_unref(view->list->selection.query);
     view->list->selection.query = query_ref(query);
+    view->list->selection.is_one_thread = false;
     g_free(view->words);
     view->words = g_strdup(query_words(query));
 }

@@ -162,7 +162,33 @@ def test_the_place_in_a_long_thread_is_found_again(tidings, topics_above):
 
 def test_a_message_id_leads_into_a_long_thread(tidings):
     add_long_thread(tidings, 0)
-    tidings.terminal("<1234@long.example>").wait_for("From: No1234.", "No1233.")
+    screen = tidings.terminal("<1234@long.example>")
+    screen.press("]*")
+    screen.wait_for("From: No1235.", "No1233.")
+    screen.press("Q")
+    assert screen.wait_exit() == 0
+    assert tidings.ids("is:starred") == {"<1235@long.example>"}
+
+
+def test_a_thread_far_down_keeps_its_neighbours_at_the_next_launch(tidings):
+    add_long_thread(tidings, 600)
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("Above 0.")
+    screen.press("}" * 420 + "Q")
+    assert screen.wait_exit() == 0
+    screen = tidings.terminal()
+    screen.wait_for(in_order("Above 419.", "Above 420.", "Above 421."))
+    wait_selected(screen, "Above 420.")
+
+
+@pytest.mark.parametrize("order", "tc")
+def test_keys_typed_behind_a_sort_act_on_the_new_list(tidings, order):
+    add_long_thread(tidings, 3)
+    screen = tidings.terminal(GROUP)
+    screen.wait_for("Above 0.")
+    screen.press("o" + order + DOWN + "*Q")
+    assert screen.wait_exit() == 0
+    assert [article["subject"] for article in tidings.json("list", "is:starred")] == ["Above 1."]
 
 
 def test_a_long_thread_is_sorted_with_the_rest(tidings):
