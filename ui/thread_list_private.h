@@ -37,8 +37,8 @@ void thread_list_renew_trees(ThreadList *list);
 /* Keeps the number of loaded trees in bounds. */
 void thread_list_trim(ThreadList *list);
 
-/* Whether the thread's tree is quick to get. With `is_to_be_fresh`, a kept one does not count if it
- * may lack something to read. Unless the result is false, thread_list_tree() then gives that. */
+/* Whether thread_list_tree() may be called for it now. With `is_to_be_fresh`, a kept tree that may
+ * lack something to read is loaded again first. */
 bool thread_list_reaches(ThreadList *list, ArticleId thread, Reach reach, bool is_to_be_fresh);
 
 /* Chooses the tree's rows again, after thread_list_keep(). */

@@ -28,8 +28,7 @@ typedef struct {
 bool export_file(Store *store, const Config *config, const ExportRequest *request,
                  ExportTotals *totals, GError **error);
 
-/* A fetched article with LF line ends, alone or as an entry of an mbox, in pieces of whole lines.
- */
+/* A fetched article with LF line ends, alone or as an mbox entry, in pieces of whole lines. */
 bool export_article(Store *store, const ArticleInfo *info, bool as_mbox, PieceTaker *take,
                     void *data, GError **error);
 

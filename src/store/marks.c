@@ -24,8 +24,7 @@ struct MarkChange {
     bool value;
 };
 
-/* A value of store->recent_marks: the marks that were set, and above them those that were cleared.
- */
+/* A value of store->recent_marks has the marks that were set, and above them the cleared ones. */
 enum { CLEARED_SHIFT = 8 };
 
 int64_t mark_change_count(const MarkChange *change)

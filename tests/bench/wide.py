@@ -131,11 +131,16 @@ def time_deep_thread(home: Home) -> Iterator[Figure]:
     with contextlib.closing(Reader(home, feed.DEEP)) as reader:
         yield "Launch to its group", duration(reader.wait(lambda screen: feed.DEEP in screen))
         yield "Until its rows show", duration(reader.wait(keys.has_rows))
+        time.sleep(1)  # The launch's poll has the thread laid out once more.
+        yield "Sorting its group", duration(reader.press("os"))
         series = ["j", "\x06", ">", "k", "^", "<", "n", "q", "d", "m"]
         yield "Keys in it", keys.worst_hundredth([reader.press(key) for key in series * keys.ROUNDS])
         series = ["+", "Z", "_", "*", "Z", "_"]
         yield "Marking all of it, worst key", duration(max(reader.press(key) for key in series))
         yield "Memory in it", reader.memory()
+    with contextlib.closing(Reader(home, feed.message_id(feed.DEEP, 50_000))) as reader:
+        yield "Launch to an article in it", duration(reader.wait(lambda screen: feed.DEEP in screen))
+        yield "Until that opens", duration(reader.wait(lambda screen: "From:" in screen))
 
 
 def time_huge_article(home: Home) -> Iterator[Figure]:
@@ -143,9 +148,12 @@ def time_huge_article(home: Home) -> Iterator[Figure]:
     home.run("sync")
     yield command(home, "fetch", "*", label="`fetch` and index an article of 50 MiB")
     yield command(home, "export", "mbox", "--output", home.path / "huge", label="`export` it")
+    yield command(home, "show", feed.message_id(feed.HUGE, 1), "--raw", label="`show --raw` it")
     yield command(home, "show", feed.message_id(feed.HUGE, 1), label="`show` it")
     with contextlib.closing(Reader(home, feed.HUGE)) as reader:
         reader.wait(lambda screen: " 202" in screen)
+        reader.send("s\r")
+        yield "Saving it in the reader", f"{duration(reader.wait(lambda screen: 'Saved' in screen))}, {reader.memory()}"
         yield "The key that opens it", duration(reader.press("\r"))
         yield "Until its text shows", duration(reader.wait(lambda screen: "%" in screen))
         yield "Page through it", keys.worst_hundredth([reader.press(key) for key in [" ", ">", "b", "<"] * keys.ROUNDS])
