@@ -3,6 +3,7 @@
 #include "editor.h"
 #include "handlers.h"
 #include "menu.h"
+#include "threads_view.h"
 #include "tidings/attachment.h"
 #include "tidings/text.h"
 #include "workers.h"
@@ -127,13 +128,20 @@ static bool decode_parts(Store *store, void *data, GError **error)
     return true;
 }
 
-static void start_decoding(ThreadsView *view, GArray *parts, G_GNUC_UNUSED void *unused)
+static void start_decoding(Reader *reader, GArray *parts, void *data)
 {
     static const ErrandKind kind = {LANE_READING, decode_parts, offer_files, unpacking_release};
+    ThreadsView *view = data;
     Unpacking *unpacking = g_rc_box_new0(Unpacking);
     unpacking->parts = g_array_ref(parts);
-    errand_start(view->view.reader, &kind, unpacking, &view->errand);
-    errand_await(view->view.reader, &view->errand);
+    errand_start(reader, &kind, unpacking, &view->errand);
+    errand_await(reader, &view->errand);
+}
+
+static void fetch_and_decode(ThreadsView *view, GArray *parts)
+{
+    bodies_ensure(view->view.reader, &view->bodies, parts,
+                  (WithBodies){start_decoding, view, NULL});
 }
 
 static bool add_if_sibling(const Match *match, void *data)
@@ -156,7 +164,7 @@ static bool find_siblings(Store *store, void *data, GError **error)
 static void fetch_parts(G_GNUC_UNUSED Reader *reader, void *data)
 {
     Unpacking *unpacking = data;
-    bodies_ensure(unpacking->view, unpacking->parts, start_decoding, NULL, NULL);
+    fetch_and_decode(unpacking->view, unpacking->parts);
 }
 
 void act_attachments(Reader *reader)
@@ -172,7 +180,7 @@ void act_attachments(Reader *reader)
             : NULL;
     guint part = 0, total = 0;
     if (!only || !subject_part(only->subject, &part, &total)) {
-        bodies_ensure(view, targets, start_decoding, NULL, NULL);
+        fetch_and_decode(view, targets);
         return;
     }
     Unpacking unpacking = {

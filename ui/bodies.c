@@ -4,35 +4,32 @@
 
 struct Bodies {
     GArray *articles;
-    WithBodies then;
-    void *data;
-    GDestroyNotify free;
+    WithBodies work;
     JobId job;
 };
 
-void bodies_cancel(ThreadsView *view)
+void bodies_cancel(Reader *reader, Bodies **slot)
 {
-    Bodies *bodies = g_steal_pointer(&view->bodies);
+    Bodies *bodies = g_steal_pointer(slot);
     if (!bodies)
         return;
-    network_abandon(view->view.reader, &bodies->job);
+    network_abandon(reader, &bodies->job);
     g_array_unref(bodies->articles);
-    if (bodies->free)
-        bodies->free(bodies->data);
+    if (bodies->work.free)
+        bodies->work.free(bodies->work.data);
     g_free(bodies);
 }
 
-static void hear_of_fetch(Reader *reader, const SyncEvent *event, void *data)
+static void hear_of_fetch(Reader *reader, const SyncEvent *event, void *slot)
 {
-    ThreadsView *view = data;
-    Bodies *bodies = view->bodies;
+    Bodies *bodies = *(Bodies **)slot;
     network_show_error(reader, event);
     if (event->kind != SYNC_DONE)
         return;
     bodies->job = 0;
     if (!event->error)
-        bodies->then(view, bodies->articles, bodies->data);
-    bodies_cancel(view);
+        bodies->work.then(reader, bodies->articles, bodies->work.data);
+    bodies_cancel(reader, slot);
 }
 
 static bool are_all_here(Store *store, const GArray *articles)
@@ -45,23 +42,21 @@ static bool are_all_here(Store *store, const GArray *articles)
     return true;
 }
 
-void bodies_ensure(ThreadsView *view, GArray *articles, WithBodies then, void *data,
-                   GDestroyNotify free)
+void bodies_ensure(Reader *reader, Bodies **slot, GArray *articles, WithBodies work)
 {
-    Reader *reader = view->view.reader;
-    if (view->bodies) {
+    if (*slot) {
         reader_advise(
             reader,
             _("The articles for the last request are still being fetched; {cancel} cancels."));
     } else if (are_all_here(reader->store, articles)) {
-        then(view, articles, data);
+        work.then(reader, articles, work.data);
     } else {
         JobId job = sync_fetch_articles(reader->sync, (ArticleId *)articles->data, articles->len);
-        view->bodies = g_new(Bodies, 1);
-        *view->bodies = (Bodies){g_array_ref(articles), then, data, free,
-                                 network_follow(reader, job, hear_of_fetch, view)};
+        *slot = g_new(Bodies, 1);
+        **slot =
+            (Bodies){g_array_ref(articles), work, network_follow(reader, job, hear_of_fetch, slot)};
         return;
     }
-    if (free)
-        free(data);
+    if (work.free)
+        work.free(work.data);
 }

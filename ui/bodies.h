@@ -1,13 +1,16 @@
 /* For actions that need whole articles: fetches those that are lacking, and then goes on. */
 #pragma once
 
-#include "threads_view.h"
+#include "reader.h"
 
-/* `articles` is an array of ArticleId, of which some may have turned out to be unavailable. */
-typedef void (*WithBodies)(ThreadsView *view, GArray *articles, void *data);
+typedef struct {
+    /* `articles` is an array of ArticleId, of which some may have turned out to be unavailable. */
+    void (*then)(Reader *reader, GArray *articles, void *data);
+    void *data;
+    GDestroyNotify free; /* For `data`; may be NULL. */
+} WithBodies;
 
-/* Calls back at once if all are here, and never if the fetch fails or the view is left.
- * `free`, which is for `data`, may be NULL. */
-void bodies_ensure(ThreadsView *view, GArray *articles, WithBodies then, void *data,
-                   GDestroyNotify free);
-void bodies_cancel(ThreadsView *view);
+/* Calls back at once if all are here. Otherwise *slot holds the request meanwhile, and there is no
+ * call if the fetch fails or is cancelled. */
+void bodies_ensure(Reader *reader, Bodies **slot, GArray *articles, WithBodies work);
+void bodies_cancel(Reader *reader, Bodies **slot);

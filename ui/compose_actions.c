@@ -5,6 +5,7 @@
 #include "handlers.h"
 #include "menu.h"
 #include "outbox.h"
+#include "threads_view.h"
 #include "workers.h"
 
 enum { PARAGRAPH_CELLS = 66 };
@@ -13,6 +14,7 @@ enum { PARAGRAPH_CELLS = 66 };
 typedef struct {
     ComposeKind kind;
     bool quotes_part;
+    ThreadsView *view;
     ArticleId parent;
     char *charset;
     Composition *composition;
@@ -116,11 +118,11 @@ static void answer_free(void *data)
     g_free(answer);
 }
 
-static void start_answer(ThreadsView *view, GArray *articles, void *plan)
+static void start_answer(Reader *reader, GArray *articles, void *plan)
 {
     static const ErrandKind kind = {LANE_RENDERING, load_parent, ask_about_parent, answer_free};
-    Reader *reader = view->view.reader;
     Answer *answer = g_memdup2(plan, sizeof *answer);
+    ThreadsView *view = answer->view;
     answer->parent = g_array_index(articles, ArticleId, 0);
     answer->charset = g_strdup(view->charset);
     if (store_body_size(reader->store, answer->parent) <= QUICK_ARTICLE_BYTES) {
@@ -133,13 +135,14 @@ static void start_answer(ThreadsView *view, GArray *articles, void *plan)
 
 static void answer_article(Reader *reader, Answer plan)
 {
-    g_autoptr(ArticleInfo) info = threads_view_article(threads_view(reader));
+    plan.view = threads_view(reader);
+    g_autoptr(ArticleInfo) info = threads_view_article(plan.view);
     if (!info)
         return;
     g_autoptr(GArray) articles = g_array_new(FALSE, FALSE, sizeof(ArticleId));
     g_array_append_val(articles, info->id);
-    bodies_ensure(threads_view(reader), articles, start_answer, g_memdup2(&plan, sizeof plan),
-                  g_free);
+    bodies_ensure(reader, &plan.view->bodies, articles,
+                  (WithBodies){start_answer, g_memdup2(&plan, sizeof plan), g_free});
 }
 
 void act_follow_up(Reader *reader)

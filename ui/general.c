@@ -108,5 +108,5 @@ void act_suspend(Reader *reader)
 
 void act_quit(Reader *reader)
 {
-    reader->quitting = true;
+    reader_quit(reader);
 }

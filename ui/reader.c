@@ -1,6 +1,7 @@
 #include "reader.h"
 
 #include "bindings.h"
+#include "menu.h"
 #include "workers.h"
 
 View *reader_view(const Reader *reader)
@@ -16,10 +17,25 @@ void reader_push(Reader *reader, View *view)
     reader_reload(reader);
 }
 
+static void quit_anyway(Reader *reader, G_GNUC_UNUSED int index, G_GNUC_UNUSED void *data)
+{
+    reader->quitting = true;
+}
+
+void reader_quit(Reader *reader)
+{
+    if (reader->to_save)
+        menu_confirm(reader, _("Quit without saving?"),
+                     _("The articles that you are saving have not all arrived."), quit_anyway, NULL,
+                     NULL);
+    else
+        reader->quitting = true;
+}
+
 void reader_pop(Reader *reader)
 {
     if (reader->views->len == 1) {
-        reader->quitting = true;
+        reader_quit(reader);
         return;
     }
     g_ptr_array_set_size(reader->views, (int)reader->views->len - 1);

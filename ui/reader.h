@@ -9,6 +9,7 @@
 #include "view.h"
 
 typedef struct Bindings Bindings;
+typedef struct Bodies Bodies;
 typedef struct Errand Errand;
 typedef struct Menu Menu;
 typedef struct Network Network;
@@ -42,6 +43,7 @@ struct Reader {
     char *message;
     Style message_style;
     GPtrArray *undo;
+    Bodies *to_save; /* Being fetched. Unlike a view's, they outlast it. */
 
     int64_t version;   /* Of the store, when the top view was last reloaded. */
     int64_t reload_at; /* When it is next due, by the monotonic clock; or 0. */
@@ -57,6 +59,9 @@ View *reader_view(const Reader *reader);
 
 /* Takes the view, and reloads it. */
 void reader_push(Reader *reader, View *view);
+
+/* Asks first if that would drop a save. */
+void reader_quit(Reader *reader);
 
 /* Frees the top view. After the last one, the reader ends. */
 void reader_pop(Reader *reader);

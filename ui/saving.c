@@ -7,6 +7,7 @@
 #include "handlers.h"
 #include "prompt.h"
 #include "terminal.h"
+#include "threads_view.h"
 #include "tidings/export.h"
 #include "workers.h"
 
@@ -100,29 +101,22 @@ static void run_command(Reader *reader, void *data)
     reader_check(reader, error);
 }
 
-static void start_output(ThreadsView *view, const ErrandKind *kind, Output output)
+static void start_output(Reader *reader, const ErrandKind *kind, Output output)
 {
     g_array_ref(output.articles);
-    errand_start(view->view.reader, kind, g_memdup2(&output, sizeof output), NULL);
+    errand_start(reader, kind, g_memdup2(&output, sizeof output), NULL);
 }
 
-static void save_articles(ThreadsView *view, GArray *articles, void *path)
+static void save_articles(Reader *reader, GArray *articles, void *path)
 {
     static const ErrandKind kind = {LANE_WRITING, append_to_file, report_saved, output_free};
-    start_output(view, &kind, (Output){.articles = articles, .target = g_strdup(path)});
+    start_output(reader, &kind, (Output){.articles = articles, .target = g_strdup(path)});
 }
 
-static void pipe_articles(ThreadsView *view, GArray *articles, void *command)
+static void pipe_articles(Reader *reader, GArray *articles, void *command)
 {
     static const ErrandKind kind = {LANE_WRITING, write_to_pipe_file, run_command, output_free};
-    start_output(view, &kind, (Output){.articles = articles, .target = g_strdup(command)});
-}
-
-static void with_targets(ThreadsView *view, WithBodies then, const char *target)
-{
-    g_autoptr(GArray) targets = threads_view_take_targets(view);
-    if (targets)
-        bodies_ensure(view, targets, then, g_strdup(target), g_free);
+    start_output(reader, &kind, (Output){.articles = articles, .target = g_strdup(command)});
 }
 
 static void save_as(Reader *reader, const char *name, void *view)
@@ -133,7 +127,10 @@ static void save_as(Reader *reader, const char *name, void *view)
         g_str_has_prefix(name, "~/")
             ? g_build_filename(g_get_home_dir(), name + 2, NULL)
             : g_canonicalize_filename(name, config_text(reader->config, SETTING_SAVE_FOLDER));
-    with_targets(view, save_articles, path);
+    g_autoptr(GArray) targets = threads_view_take_targets(view);
+    if (targets)
+        bodies_ensure(reader, &reader->to_save, targets,
+                      (WithBodies){save_articles, g_strdup(path), g_free});
 }
 
 void act_save(Reader *reader)
@@ -148,10 +145,13 @@ void act_save(Reader *reader)
                                    .data = view});
 }
 
-static void pipe_to(G_GNUC_UNUSED Reader *reader, const char *command, void *view)
+static void pipe_to(Reader *reader, const char *command, void *data)
 {
-    if (*command)
-        with_targets(view, pipe_articles, command);
+    ThreadsView *view = data;
+    g_autoptr(GArray) targets = *command ? threads_view_take_targets(view) : NULL;
+    if (targets)
+        bodies_ensure(reader, &view->bodies, targets,
+                      (WithBodies){pipe_articles, g_strdup(command), g_free});
 }
 
 void act_pipe(Reader *reader)

@@ -300,7 +300,7 @@ static void release(View *view)
         store_leave_group(view->reader->store, selection->group, &error);
     reader_check(view->reader, error);
     reading_close(self);
-    bodies_cancel(self);
+    bodies_cancel(view->reader, &self->bodies);
     errand_cancel(&self->errand);
     network_ignore(view->reader, &self->job);
     thread_list_free(self->list);

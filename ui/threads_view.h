@@ -6,8 +6,6 @@
 #include "tidings/article.h"
 #include "tidings/subscriptions.h"
 
-typedef struct Bodies Bodies;
-
 /* A larger one is worked on behind the screen. */
 enum { QUICK_ARTICLE_BYTES = 512 * 1024 };
 

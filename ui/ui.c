@@ -2,6 +2,7 @@
 #include "tidings/ui.h"
 
 #include "bindings.h"
+#include "bodies.h"
 #include "columns.h"
 #include "go_to.h"
 #include "groups_view.h"
@@ -60,6 +61,7 @@ static void reader_clear(Reader *reader)
     g_clear_pointer(&reader->prompt, prompt_free);
     g_clear_pointer(&reader->menu, menu_free);
     g_ptr_array_unref(reader->views);
+    bodies_cancel(reader, &reader->to_save);
     g_clear_pointer(&reader->sync, sync_free);
     g_clear_pointer(&reader->workers, workers_free);
     g_clear_pointer(&reader->network, network_free);

@@ -142,6 +142,24 @@ def test_tagged_articles_are_fetched_and_saved(tidings, server):
     screen.wait_for("/dev/null")
 
 
+@pytest.mark.parametrize("quits", [False, True])
+def test_a_save_that_waits_for_its_article_is_not_dropped_unasked(tidings, server, quits):
+    add_topics(server, "Alpha")
+    screen = open_reader(tidings, server, GROUP)
+    stall = server.stall("ARTICLE")
+    screen.press("s", ENTER)
+    stall.wait()
+    screen.press("q", "q")
+    screen.wait_for("Quit without saving?")
+    screen.press("y" if quits else "n")
+    if not quits:
+        stall.release()
+        screen.wait_for("Saved 1 article")
+        screen.press("Q")
+    assert screen.wait_exit() == 0
+    assert (tidings.home / f"News/{GROUP}.mbox").exists() != quits
+
+
 def test_piping_an_article(tidings, server):
     screen = read(tidings, server, "quiet words")
     screen.press("|", "tail -n 1 | tr a-z A-Z", ENTER)
