@@ -33,6 +33,13 @@ bool selection_is_quick(const Selection *selection)
            selection->options.order == ORDER_ACTIVITY;
 }
 
+bool selection_starts_quickly(const Selection *selection)
+{
+    ListOptions options = selection->options;
+    return !selection->query && (options.unthreaded ||
+                                 (options.order != ORDER_SUBJECT && options.order != ORDER_AUTHOR));
+}
+
 GArray *selection_list(Selection *selection, Store *store, GError **error)
 {
     g_byte_array_unref(selection->matches);

@@ -20,6 +20,9 @@ Scope selection_scope(const Selection *selection);
 /* Whether the time that a list takes goes by its limit alone. */
 bool selection_is_quick(const Selection *selection);
 
+/* Whether at least its first rows take a time that does not grow with the store. */
+bool selection_starts_quickly(const Selection *selection);
+
 /* The ID under which a list has the article: its thread's, or its own. */
 ArticleId selection_entry_id(const Selection *selection, Store *store, ArticleId article);
 

@@ -173,8 +173,8 @@ void thread_list_reload(ThreadList *list)
         list->outdated = true;
     else
         start_listing(list, from_nothing && !selection_is_quick(&list->selection));
-    /* Keys typed ahead are meant for its rows. Those typed during a search may be its text. */
-    if (from_nothing && !list->selection.query)
+    /* Keys typed ahead are meant for its rows. */
+    if (from_nothing && selection_starts_quickly(&list->selection))
         errand_hold_keys(list->listing);
     if (from_nothing)
         errand_await(list->reader, &list->listing);
