@@ -91,6 +91,21 @@ bool nntp_uses_tls(const Nntp *nntp);
 /* Whether the shortest round trip so far, counting the wait for the greeting, is beyond a LAN's. */
 bool nntp_is_far(const Nntp *nntp);
 
+typedef struct {
+    int64_t bytes;      /* Received, as they are once inflated. */
+    int64_t waited;     /* The microseconds that reading has waited for them. */
+    bool is_compressed; /* Or about to be. */
+} NntpTraffic;
+
+NntpTraffic nntp_traffic(const Nntp *nntp);
+
+/* Sends what is queued, as far as that needs no waiting. Reading does so too, but only once it has
+ * used up what has come. */
+void nntp_flush(Nntp *nntp);
+
+/* Whether a line or a failure is there to be read. Never waits. */
+bool nntp_is_ready(Nntp *nntp);
+
 /* How many queued commands have a status line still to be read. */
 guint nntp_pending(const Nntp *nntp);
 

@@ -95,6 +95,7 @@ static bool exchange(Channel *channel)
     if (count <= 0)
         return false;
     channel->end += count;
+    channel->received += count;
     if (channel->departure)
         channel->round_trip = MIN(channel->round_trip, g_get_monotonic_time() - channel->departure);
     channel->departure = 0;
@@ -124,8 +125,11 @@ bool channel_read(Channel *channel, Piece *piece, GError **error)
             channel->scanned = channel->start;
             return true;
         }
-        if (!exchange(channel) && !channel->failure)
+        if (!exchange(channel) && !channel->failure) {
+            int64_t since = g_get_monotonic_time();
             transport_wait(&channel->transport, &channel->failure);
+            channel->waited += g_get_monotonic_time() - since;
+        }
     }
     g_propagate_error(error, g_error_copy(channel->failure));
     return false;

@@ -68,6 +68,23 @@ bool nntp_is_far(const Nntp *nntp)
     return nntp->channel.round_trip >= FAR_ROUND_TRIP;
 }
 
+NntpTraffic nntp_traffic(const Nntp *nntp)
+{
+    const Channel *channel = &nntp->channel;
+    return (NntpTraffic){channel->received, channel->waited,
+                         channel->compression || channel->is_held};
+}
+
+void nntp_flush(Nntp *nntp)
+{
+    channel_flush(&nntp->channel);
+}
+
+bool nntp_is_ready(Nntp *nntp)
+{
+    return channel_is_ready(&nntp->channel);
+}
+
 guint nntp_pending(const Nntp *nntp)
 {
     return nntp->pending;

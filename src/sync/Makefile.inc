@@ -1,5 +1,7 @@
 libtidings_a_SOURCES += \
 	include/tidings/sync.h \
+	src/sync/backlog.c \
+	src/sync/backlog.h \
 	src/sync/bodies.c \
 	src/sync/bodies.h \
 	src/sync/catalog.c \

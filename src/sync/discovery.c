@@ -2,6 +2,7 @@
  * the groups that moved, and then NEWNEWS. The checkpoints are written last. */
 #include "sync/discovery.h"
 
+#include "sync/backlog.h"
 #include "sync/fetch.h"
 #include "sync/visit.h"
 
@@ -119,7 +120,7 @@ static bool visit_groups(Discovery *discovery, const GPtrArray *groups, bool is_
     }
     if (is_last)
         ask_newnews(discovery);
-    return pipeline_run(pipeline, error);
+    return backlog_run(pipeline, visits, error);
 }
 
 static bool has_turn(const Discovery *discovery, guint index, guint count)

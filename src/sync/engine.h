@@ -74,7 +74,7 @@ typedef enum {
     LANE_FETCH,
     LANE_POLL,
     LANE_AHEAD,
-    LANE_SPARE, /* Shares a fetch, if it can do so and still leave a connection for the user. */
+    LANE_SPARE, /* Shares the work, if it can do so and still leave a connection for the user. */
     LANE_COUNT,
 } Lane;
 
@@ -125,6 +125,10 @@ void job_start(Job *job, const char *server, const TaskKind *kind);
 
 /* The attempt's connection, which is made or waited for at the first call. */
 Nntp *task_connect(Task *task, GError **error);
+
+/* A second one, if one is idle and another is left for the user; or NULL. It must be returned. */
+Nntp *task_borrow_connection(const Task *task);
+void task_return_connection(const Task *task, Nntp *nntp, bool is_fit);
 
 /* A table that lasts through all the task's attempts. Its keys are strings that it frees, or else
  * plain numbers. */

@@ -57,7 +57,6 @@ static void take_body(Request *request, GBytes *bytes)
     Fetch *fetch = request->fetch;
     Task *task = fetch->task;
     task->has_progressed = true;
-    fetch->slack.bytes += bytes ? (int64_t)g_bytes_get_size(bytes) : 0;
     if (fetch->wishes->kind != WISH_AHEAD) {
         request->keeps_claim = true;
         bodies_store(task->job, task, request->wanted, bytes);
@@ -180,8 +179,8 @@ static bool connect_once(Fetch *fetch, GError **error)
     if (task->kind == &FETCH_IN_BULK)
         fetch_share(task, left);
     if (task->kind == &FETCH_BESIDE)
-        fetch->slack = slack_begin(task);
-    return fetch->slack.since || left < BULK_ARTICLES ||
+        fetch->slack = slack_begin(task, task->nntp);
+    return fetch->slack.nntp || left < BULK_ARTICLES ||
            pipeline_prepare_bulk(&fetch->pipeline, error);
 }
 
@@ -298,13 +297,7 @@ const TaskKind FETCH_IN_BULK = {.lane = LANE_FETCH, .run = run_fetch, .give_up =
 const TaskKind FETCH_TO_OPEN = {.lane = LANE_OPEN, .run = run_fetch, .give_up = give_up};
 const TaskKind FETCH_AHEAD = {.lane = LANE_AHEAD, .run = run_fetch, .is_replaceable = true};
 
-/* The task that it helps takes over whatever is left, and reports what cannot be done. */
-static void give_up_quietly(G_GNUC_UNUSED Task *task, G_GNUC_UNUSED const GError *error)
-{
-}
-
-static const TaskKind FETCH_BESIDE = {
-    .lane = LANE_SPARE, .run = run_beside, .give_up = give_up_quietly};
+static const TaskKind FETCH_BESIDE = {.lane = LANE_SPARE, .run = run_beside};
 
 void fetch_share(const Task *task, int64_t articles)
 {

@@ -56,16 +56,22 @@ static bool may_go_on(Pipeline *pipeline, GError **error)
     return !pipeline->failure && task_check(pipeline->task, error);
 }
 
+bool pipeline_step(Pipeline *pipeline, GError **error)
+{
+    Step *step = g_queue_pop_head(&pipeline->steps);
+    bool worked = may_go_on(pipeline, error) && step->read(pipeline, step->data, error);
+    drop_step(step);
+    if (!worked)
+        drop_steps(pipeline);
+    return worked;
+}
+
 bool pipeline_run(Pipeline *pipeline, GError **error)
 {
-    bool worked = true;
-    while (worked && pipeline->steps.length) {
-        Step *step = g_queue_pop_head(&pipeline->steps);
-        worked = may_go_on(pipeline, error) && step->read(pipeline, step->data, error);
-        drop_step(step);
-    }
-    drop_steps(pipeline);
-    return worked && nntp_skip_block(pipeline->nntp, error);
+    while (pipeline->steps.length)
+        if (!pipeline_step(pipeline, error))
+            return false;
+    return nntp_skip_block(pipeline->nntp, error);
 }
 
 bool pipeline_prepare_bulk(Pipeline *pipeline, GError **error)
@@ -73,12 +79,23 @@ bool pipeline_prepare_bulk(Pipeline *pipeline, GError **error)
     return nntp_compress_if_worthwhile(pipeline->nntp, error);
 }
 
+bool pipeline_is_borrowed(const Pipeline *pipeline)
+{
+    return pipeline->nntp != pipeline->task->nntp;
+}
+
+void pipeline_fail(Pipeline *pipeline, const GError *error)
+{
+    if (!pipeline->failure)
+        pipeline->failure = g_error_copy(error);
+}
+
 bool pipeline_reply(Pipeline *pipeline, NntpReply *reply, GError **error)
 {
     if (!nntp_read_reply(pipeline->nntp, reply, error))
         return false;
     Task *task = pipeline->task;
-    if (pipeline->has_heard || pipeline->nntp != task->nntp)
+    if (pipeline->has_heard || pipeline_is_borrowed(pipeline))
         return true;
     /* A login can run out while its connection is idle. */
     if (task->is_reusing && !task->has_heard && reply->code == NNTP_LOGIN_NEEDED)

@@ -9,7 +9,7 @@ typedef struct {
     Task *task;
     Nntp *nntp;
     GQueue steps;
-    GError *failure; /* Of sending. */
+    GError *failure; /* Of sending, or from pipeline_fail(). */
     bool has_heard;
 
     char *selected;        /* What the last GROUP that was sent named. */
@@ -35,6 +35,9 @@ void pipeline_expect(Pipeline *pipeline, ReadStep read, void *data, GDestroyNoti
 /* Until no step is left. After a failure none is, either. */
 bool pipeline_run(Pipeline *pipeline, GError **error);
 
+/* The same for the next step alone. There must be one. */
+bool pipeline_step(Pipeline *pipeline, GError **error);
+
 /* Switches compression on, if it is worth a round trip. Nothing may be in flight. */
 bool pipeline_prepare_bulk(Pipeline *pipeline, GError **error);
 
@@ -42,6 +45,12 @@ bool pipeline_prepare_bulk(Pipeline *pipeline, GError **error);
 void pipeline_select(Pipeline *pipeline, const char *group);
 
 /* For steps. */
+
+/* Whether its connection is not the task's own. */
+bool pipeline_is_borrowed(const Pipeline *pipeline);
+
+/* No further step will be reached. */
+void pipeline_fail(Pipeline *pipeline, const GError *error);
 
 bool pipeline_reply(Pipeline *pipeline, NntpReply *reply, GError **error);
 

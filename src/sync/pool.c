@@ -27,18 +27,20 @@ void pool_close_idle(Remote *remote)
         close_connection(remote, g_queue_pop_head(&remote->idle));
 }
 
-void pool_release(Task *task, bool is_fit)
+static void take_back(Remote *remote, Nntp *nntp, bool is_fit)
 {
-    Remote *remote = task->remote;
-    Nntp *nntp = g_steal_pointer(&task->nntp);
-    remote->workers[task->kind->lane].has_connection = false;
-    if (!nntp)
-        return;
     nntp_set_cancellable(nntp, NULL);
     if (is_fit && !remote->is_stopping && !nntp_pending(nntp) && nntp_is_alive(nntp))
         g_queue_push_head(&remote->idle, nntp);
     else
         close_connection(remote, nntp);
+}
+
+void pool_release(Task *task, bool is_fit)
+{
+    task->remote->workers[task->kind->lane].has_connection = false;
+    if (task->nntp)
+        take_back(task->remote, g_steal_pointer(&task->nntp), is_fit);
 }
 
 static Nntp *take_idle(Remote *remote)
@@ -57,11 +59,16 @@ static bool may_connect(const Remote *remote)
     return !remote->connecting && remote->open < connection_limit(remote);
 }
 
+static bool has_one_to_spare(const Remote *remote)
+{
+    int busy = remote->open - (int)remote->idle.length;
+    return busy + 1 < connection_limit(remote);
+}
+
 static bool take_turn(Task *task)
 {
     Remote *remote = task->remote;
-    int busy = remote->open - (int)remote->idle.length;
-    if (task->kind->lane == LANE_SPARE && busy + 1 >= connection_limit(remote))
+    if (task->kind->lane == LANE_SPARE && !has_one_to_spare(remote))
         return false;
     return (task->nntp = take_idle(remote)) || may_connect(remote);
 }
@@ -200,4 +207,22 @@ Nntp *task_connect(Task *task, GError **error)
         connect_anew(task, error);
     remote->workers[task->kind->lane].has_connection = task->nntp != NULL;
     return task->nntp;
+}
+
+Nntp *task_borrow_connection(const Task *task)
+{
+    Remote *remote = task->remote;
+    HOLD_LOCK(&remote->sync->lock);
+    Nntp *nntp = has_one_to_spare(remote) ? take_idle(remote) : NULL;
+    if (nntp)
+        nntp_set_cancellable(nntp, task->cancellable);
+    return nntp;
+}
+
+void task_return_connection(const Task *task, Nntp *nntp, bool is_fit)
+{
+    Remote *remote = task->remote;
+    HOLD_LOCK(&remote->sync->lock);
+    take_back(remote, nntp, is_fit);
+    g_cond_broadcast(&remote->changed);
 }

@@ -57,7 +57,8 @@ static void end_task(Task *task, const GError *error)
 {
     if (error && task->kind->give_up)
         task->kind->give_up(task, error);
-    else if (error)
+    /* The task that a spare one helps takes over what is left, and reports what cannot be done. */
+    else if (error && task->kind->lane != LANE_SPARE)
         job_fail(task->job, task->server->name, error);
     g_clear_pointer(&task->memory, g_hash_table_unref);
     job_release(task->job);

@@ -3,6 +3,7 @@
 enum {
     SHARED_ARTICLES = 2000,
     SHARED_SIZE = 64 * 1024,
+    SHARED_NUMBERS = 30000,
     SLACK_BYTES_PER_SECOND = 4000000,
     SLACK_TRIAL = 300 * G_TIME_SPAN_MILLISECOND,
     SLACK_WINDOW = 96, /* At first, so that the trial costs a slow link little. */
@@ -18,23 +19,41 @@ bool sharing_suits(const Wanted *wanted)
     return wanted->bytes <= SHARED_SIZE;
 }
 
-Slack slack_begin(const Task *task)
+bool sharing_suits_backlog(int64_t numbers)
 {
-    bool may_choose = task->server->endpoint.compress == NNTP_COMPRESS_AUTO;
-    return (Slack){.since = may_choose ? g_get_monotonic_time() : 0};
+    return numbers >= SHARED_NUMBERS;
 }
 
+static bool may_stay_plain(const Task *task)
+{
+    return task->server->endpoint.compress == NNTP_COMPRESS_AUTO;
+}
+
+Slack slack_begin(const Task *task, const Nntp *nntp)
+{
+    return (Slack){may_stay_plain(task) ? nntp : NULL, nntp_traffic(nntp)};
+}
+
+bool slack_is_possible(const Task *task)
+{
+    return may_stay_plain(task) && nntp_traffic(task->nntp).is_compressed;
+}
+
+/* Only time spent waiting counts, or a busy processor would pass for a slow link. */
 bool slack_runs_out(Slack *slack)
 {
-    int64_t elapsed = g_get_monotonic_time() - slack->since;
-    if (!slack->since || elapsed < SLACK_TRIAL ||
-        slack->bytes >= elapsed * SLACK_BYTES_PER_SECOND / G_TIME_SPAN_SECOND)
+    if (!slack->nntp)
         return false;
-    slack->since = 0;
+    NntpTraffic now = nntp_traffic(slack->nntp);
+    int64_t waited = now.waited - slack->earlier.waited;
+    if (waited < SLACK_TRIAL ||
+        now.bytes - slack->earlier.bytes >= waited * SLACK_BYTES_PER_SECOND / G_TIME_SPAN_SECOND)
+        return false;
+    slack->nntp = NULL;
     return true;
 }
 
 guint slack_window(const Slack *slack, guint answered)
 {
-    return slack->since ? SLACK_WINDOW + answered : G_MAXUINT;
+    return slack->nntp ? SLACK_WINDOW + answered : G_MAXUINT;
 }

@@ -1,4 +1,4 @@
-/* When a fetch gets a second connection, and how that one uses the link. */
+/* When a fetch or a listing gets a second connection, and how that one uses the link. */
 #pragma once
 
 #include "sync/engine.h"
@@ -9,16 +9,22 @@ bool sharing_pays(const Task *task, int64_t articles);
 /* Only small ones are shared, as those that are slow in coming are asked for a second time. */
 bool sharing_suits(const Wanted *wanted);
 
+/* For a group with so many numbers left to list. */
+bool sharing_suits_backlog(int64_t numbers);
+
 /* A server deflates more slowly than a fast link carries. So the second connection takes up the
  * link's slack uncompressed, for as long as it gets enough. Zeroed, there is none to take up. */
 typedef struct {
-    int64_t since;
-    int64_t bytes; /* That have come. */
+    const Nntp *nntp;
+    NntpTraffic earlier;
 } Slack;
 
-Slack slack_begin(const Task *task);
+Slack slack_begin(const Task *task, const Nntp *nntp);
 
-/* True once, when the connection should be compressed after all. */
+/* Whether the task's own connection is compressed, though a second need not be. */
+bool slack_is_possible(const Task *task);
+
+/* True once, when the connection should be compressed after all, or be given up. */
 bool slack_runs_out(Slack *slack);
 
 /* The most requests to have in flight, after so many answers. */

@@ -154,6 +154,11 @@ static void conclude_chunk(Chunk *chunk)
             g_hash_table_add(visit->listing->suspects, g_strdup(visit->group->name));
         return;
     }
+    /* What a borrowed connection is refused, the task's own may yet be given. */
+    if (request->refusal && pipeline_is_borrowed(request->pipeline)) {
+        pipeline_fail(request->pipeline, request->refusal);
+        return;
+    }
     if (request->refusal && visit->state != VISIT_OVER)
         fail_visit(visit, request);
     if (visit->state == VISIT_CHECKING && chunk->is_check) {
@@ -265,7 +270,7 @@ void visit_advance(Visit *visit, Pipeline *pipeline)
         settle(visit);
         return;
     }
-    while (listing->takes_backlog && visit->in_flight < CHUNKS_IN_FLIGHT) {
+    while (listing->takes_backlog && visit->in_flight < CHUNKS_IN_FLIGHT + visit->extra_window) {
         Range range = next_range(visit);
         if (!range_size(range))
             break;

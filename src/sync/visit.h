@@ -27,6 +27,7 @@ typedef struct {
     guint numbering;   /* Grows when the numbers are found to have lost their meaning. */
     Ranges *requested; /* In flight. */
     guint in_flight;
+    guint extra_window; /* How many more chunks may be in flight, for a second connection. */
     int64_t chunk_size, left, unsaved_rows;
     int64_t fresh_above; /* A row above it has arrived since the last sync. */
 
