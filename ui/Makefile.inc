@@ -41,6 +41,8 @@ libfront_a_SOURCES += \
 	ui/help.c \
 	ui/indicators.c \
 	ui/indicators.h \
+	ui/info_cache.c \
+	ui/info_cache.h \
 	ui/keys.c \
 	ui/keys.h \
 	ui/links.c \

@@ -88,15 +88,17 @@ static void draw_state(const Cells *cells, Pen *pen)
     pen_text(pen, states[state].style, glyph(GLYPH_MISSING + state));
 }
 
+static const ArticleInfo *info_of(const ListRow *row, const TreeRow *node)
+{
+    const Reader *reader = row->list->reader;
+    return info_cache_get(reader->infos, reader->store, node->id);
+}
+
 /* A missing article borrows the subject of its first answer. */
 static char *subject_of_row(const Cells *cells, int row)
 {
     int listed = tree_first_listed(cells->tree, row);
-    ArticleId id = tree_row(cells->tree, listed)->id;
-    g_autoptr(ArticleInfo) other =
-        id == cells->info->id ? NULL
-                              : store_article_info(cells->row->list->reader->store, id, NULL);
-    const ArticleInfo *info = id == cells->info->id ? cells->info : other;
+    const ArticleInfo *info = info_of(cells->row, tree_row(cells->tree, listed));
     if (!info || info->status.state == STATE_MISSING)
         return g_strdup("");
     g_autofree char *subject = format_header(cells->row->charset, info->raw_subject, info->subject);
@@ -354,7 +356,7 @@ void columns_draw(const GArray *columns, const ListRow *row, Pen *pen)
     bool folded = thread_list_is_folded(list, row->place.entry);
     /* A folded thread whose start is missing goes by its first answer. */
     const TreeRow *shown = folded ? tree_row(tree, tree_first_listed(tree, 0)) : node;
-    g_autoptr(ArticleInfo) info = store_article_info(list->reader->store, shown->id, NULL);
+    const ArticleInfo *info = info_of(row, shown);
     if (!info)
         return;
     Cells cells = {row,

@@ -78,49 +78,74 @@ static int milliseconds_until(int64_t time)
     return left <= 0 ? 0 : (int)(left / G_TIME_SPAN_MILLISECOND) + 1;
 }
 
-/* While news streams in, following it may take only a small share of the time. */
+/* While news streams in, following it may take only a small share of the time. The longer it has
+ * streamed, the less anyone is waiting for the very next rows. */
 static void reload_and_rest(Reader *reader)
 {
-    enum { SHORTEST_REST = 10 * G_TIME_SPAN_MILLISECOND, REST_FOR_WORK = 10 };
+    enum {
+        SHORTEST_REST = 10 * G_TIME_SPAN_MILLISECOND,
+        REST_FOR_WORK = 10,
+        REST_IN_STREAM = 250 * G_TIME_SPAN_MILLISECOND,
+    };
     int64_t began = g_get_monotonic_time();
     reader_reload(reader);
     int64_t now = g_get_monotonic_time();
+    int64_t least = CLAMP(network_streaming_time(reader) / 2, SHORTEST_REST, REST_IN_STREAM);
     reader->reload_not_before =
-        now + CLAMP((now - began) * REST_FOR_WORK, SHORTEST_REST, G_TIME_SPAN_SECOND);
+        now + CLAMP((now - began) * REST_FOR_WORK, least, G_TIME_SPAN_SECOND);
 }
 
-/* Returns when the next frame that no key asks for is due. */
-static int64_t show_and_rest(Reader *reader)
+/* What the screen has yet to show, the more urgent last. */
+typedef enum { PENDING_NOTHING, PENDING_PROGRESS, PENDING_NEWS } Pending;
+
+/* Of the frames that no key asks for. */
+typedef struct {
+    Pending pending;
+    int64_t shown_at, rest;
+} Pace;
+
+static void show_and_rest(Reader *reader, Pace *pace)
 {
     enum { LONGEST_REST = 15 * G_TIME_SPAN_MILLISECOND, REST_FOR_WORK = 3 };
     int64_t began = g_get_monotonic_time();
     draw(reader);
     terminal_show_frame();
-    int64_t now = g_get_monotonic_time();
-    return now + MIN((now - began) * REST_FOR_WORK, LONGEST_REST);
+    pace->pending = reader->wants_frame ? PENDING_NEWS : PENDING_NOTHING;
+    pace->shown_at = g_get_monotonic_time();
+    pace->rest = MIN((pace->shown_at - began) * REST_FOR_WORK, LONGEST_REST);
 }
 
-/* Returns whether the screen may have changed. */
-static bool handle_background(Reader *reader, const struct pollfd *sources)
+static int64_t frame_due_at(const Reader *reader, const Pace *pace)
 {
+    enum { PROGRESS_REST = 150 * G_TIME_SPAN_MILLISECOND };
+    if (pace->pending == PENDING_NEWS)
+        return pace->shown_at + (network_has_delivered(reader) ? 0 : pace->rest);
+    return pace->pending == PENDING_PROGRESS ? pace->shown_at + PROGRESS_REST : G_MAXINT64;
+}
+
+static Pending handle_background(Reader *reader, const struct pollfd *sources)
+{
+    bool is_news = sources[SIGNALS].revents;
     if (sources[SIGNALS].revents) {
         reader->quitting |= !terminal_handle_signals();
         reader_reload(reader);
     }
     if (sources[ENGINE].revents) {
-        network_handle_events(reader);
+        is_news |= network_handle_events(reader);
         if (network_has_delivered(reader))
             reader->reload_at = g_get_monotonic_time();
     }
-    bool changed = sources[WORKERS].revents && workers_collect(reader->workers);
+    is_news |= sources[WORKERS].revents && workers_collect(reader->workers);
     if (store_version(reader->store) != reader->version)
         reader_reload_soon(reader);
     if (reader->reload_at && milliseconds_until(reader->reload_at) == 0) {
         reload_and_rest(reader);
         chores_start(reader);
-        changed = true;
+        is_news = true;
     }
-    return changed || sources[SIGNALS].revents || sources[ENGINE].revents;
+    if (is_news || reader->wants_frame)
+        return PENDING_NEWS;
+    return sources[ENGINE].revents ? PENDING_PROGRESS : PENDING_NOTHING;
 }
 
 void loop_run(Reader *reader)
@@ -131,17 +156,16 @@ void loop_run(Reader *reader)
         [ENGINE] = {.fd = sync_event_fd(reader->sync), .events = POLLIN},
         [WORKERS] = {.fd = workers_fd(reader->workers), .events = POLLIN},
     };
-    int64_t tick_at = g_get_monotonic_time(), draw_at = 0;
-    bool changed = true, typing = false;
+    int64_t tick_at = g_get_monotonic_time();
+    Pace pace = {.pending = PENDING_NEWS};
+    bool typing = false;
     while (!reader->quitting) {
         network_tend(reader);
-        if (changed && (milliseconds_until(draw_at) == 0 || network_has_delivered(reader))) {
-            draw_at = show_and_rest(reader);
-            changed = reader->wants_frame;
-        }
-        int64_t wake_at = reader->reload_at ? MIN(reader->reload_at, tick_at) : tick_at;
-        if (changed)
-            wake_at = MIN(wake_at, draw_at);
+        if (frame_due_at(reader, &pace) <= g_get_monotonic_time())
+            show_and_rest(reader, &pace);
+        int64_t wake_at = MIN(frame_due_at(reader, &pace), tick_at);
+        if (reader->reload_at)
+            wake_at = MIN(wake_at, reader->reload_at);
         int64_t held_until = workers_keys_held_until(reader->workers);
         sources[KEYBOARD].events = held_until ? 0 : POLLIN;
         if (held_until)
@@ -158,11 +182,12 @@ void loop_run(Reader *reader)
             typing = read_keyboard(reader);
             terminal_show_frame();
         }
-        changed |= handle_background(reader, sources) || reader->wants_frame;
+        Pending pending = handle_background(reader, sources);
         if (milliseconds_until(tick_at) == 0) {
             tick_at = g_get_monotonic_time() + G_TIME_SPAN_SECOND;
             chores_start(reader);
-            changed |= network_is_busy(reader);
+            pending = MAX(pending, network_is_busy(reader) ? PENDING_PROGRESS : PENDING_NOTHING);
         }
+        pace.pending = MAX(pace.pending, pending);
     }
 }

@@ -37,8 +37,8 @@ struct Network {
     GArray *jobs;
     GHashTable *servers;
     JobId poll;
-    int64_t polled_at, heard_at, progressed_at; /* By the monotonic clock. */
-    SyncEvent *progress;                        /* The latest, while its job lasts. */
+    int64_t polled_at, heard_at, progressed_at, streams_since; /* By the monotonic clock. */
+    SyncEvent *progress; /* The latest, while its job lasts. */
 };
 
 static void server_free(void *data)
@@ -290,12 +290,21 @@ static void pass_to_job(Reader *reader, const SyncEvent *event)
         network_show_error(reader, event);
 }
 
-void network_handle_events(Reader *reader)
+static bool is_only_progress(const Network *network, const SyncEvent *event)
+{
+    if (event->kind == SYNC_SERVER)
+        return !event->error && !find_server(network, event->server)->problem;
+    return event->kind == SYNC_PROGRESS;
+}
+
+bool network_handle_events(Reader *reader)
 {
     Network *network = reader->network;
+    bool is_news = false;
     for (SyncEvent *next; (next = sync_next_event(reader->sync));) {
         g_autoptr(SyncEvent) event = next;
         network->heard_at = g_get_monotonic_time();
+        is_news |= !is_only_progress(network, event);
         if (event->kind == SYNC_SERVER) {
             note_server(reader, event);
             continue;
@@ -312,11 +321,14 @@ void network_handle_events(Reader *reader)
             pass_to_job(reader, event);
 
         if (event->kind == SYNC_PROGRESS) {
+            if (!network_is_streaming(reader))
+                network->streams_since = network->heard_at;
             network->progressed_at = network->heard_at;
             g_clear_pointer(&network->progress, sync_event_free);
             network->progress = g_steal_pointer(&event);
         }
     }
+    return is_news;
 }
 
 static void give_password(Reader *reader, const char *password, void *server)
@@ -374,6 +386,12 @@ bool network_is_streaming(const Reader *reader)
 {
     return reader->network->progress &&
            g_get_monotonic_time() - reader->network->progressed_at < G_TIME_SPAN_SECOND;
+}
+
+GTimeSpan network_streaming_time(const Reader *reader)
+{
+    const Network *network = reader->network;
+    return network_is_streaming(reader) ? network->progressed_at - network->streams_since : 0;
 }
 
 bool network_has_delivered(const Reader *reader)

@@ -30,7 +30,8 @@ void network_show_error(Reader *reader, const SyncEvent *event);
 /* Answers the next request for a password, so that the user is not asked twice. */
 void network_expect_password(Reader *reader, const char *server, const char *password);
 
-void network_handle_events(Reader *reader);
+/* Returns whether there was more to them than progress. */
+bool network_handle_events(Reader *reader);
 
 /* Call it after every input and about once a second: it polls when that is due, and asks for a
  * login once no other question is open. */
@@ -39,6 +40,9 @@ void network_tend(Reader *reader);
 /* Whether a job is unfinished, and whether one made progress just now. */
 bool network_is_busy(const Reader *reader);
 bool network_is_streaming(const Reader *reader);
+
+/* For how long there has been progress without a pause; or 0. */
+GTimeSpan network_streaming_time(const Reader *reader);
 
 /* Whether all that is expected is in the store, though a job may still be ending. */
 bool network_has_delivered(const Reader *reader);

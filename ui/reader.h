@@ -1,6 +1,7 @@
 /* What all parts of the reader share: the store, the stack of views and the message line. */
 #pragma once
 
+#include "info_cache.h"
 #include "tidings/error.h"
 #include "tidings/i18n.h"
 #include "tidings/sync.h"
@@ -30,6 +31,7 @@ struct Reader {
     Workers *workers;
     Bindings *bindings;
     GArray *columns;
+    InfoCache *infos;
     Choices choices;
 
     GPtrArray *views;

@@ -84,6 +84,7 @@ static void draw_list(ThreadsView *self, Area area)
             explain_empty_group(self, area);
         return;
     }
+    info_cache_renew(self->view.reader->infos, self->view.reader->store);
     ListRow row = {list, thread_list_top(list, area.height), self->tags, self->charset, self->words,
                    true};
     for (int y = 0; y < area.height; y++) {

@@ -66,6 +66,7 @@ static void reader_clear(Reader *reader)
     g_clear_pointer(&reader->workers, workers_free);
     g_clear_pointer(&reader->network, network_free);
     g_ptr_array_unref(reader->undo);
+    info_cache_free(reader->infos);
     g_clear_pointer(&reader->store, store_close);
     g_clear_pointer(&reader->bindings, bindings_free);
     g_clear_pointer(&reader->columns, g_array_unref);
@@ -83,6 +84,7 @@ bool ui_run(const Config *config, const char *start, GError **error)
         .config = config_ref(config),
         .views = g_ptr_array_new_with_free_func((GDestroyNotify)view_free),
         .undo = undo_stack_new(),
+        .infos = info_cache_new(),
         .choices = {.list = {.order = (ThreadOrder)config_number(config, SETTING_SORT),
                              .unthreaded = !config_flag(config, SETTING_THREADED)},
                     .fold_threads = config_flag(config, SETTING_FOLD_THREADS),
