@@ -12,6 +12,7 @@
 #include "prompt.h"
 #include "setup.h"
 #include "terminal.h"
+#include "tidings/priority.h"
 #include "undo.h"
 #include "workers.h"
 
@@ -50,6 +51,7 @@ static bool run_on_terminal(Reader *reader, const Url *start, GError **error)
         return false;
     open_first_view(reader, start);
     network_poll(reader);
+    priority_favour_keys();
     loop_run(reader);
     go_to_save_place(reader);
     terminal_stop();

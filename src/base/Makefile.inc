@@ -5,12 +5,14 @@ libtidings_a_SOURCES += \
 	include/tidings/limits.h \
 	include/tidings/lock.h \
 	include/tidings/names.h \
+	include/tidings/priority.h \
 	include/tidings/ranges.h \
 	include/tidings/spool.h \
 	include/tidings/text.h \
 	src/base/error.c \
 	src/base/files.c \
 	src/base/names.c \
+	src/base/priority.c \
 	src/base/ranges.c \
 	src/base/spool.c \
 	src/base/text.c

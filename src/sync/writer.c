@@ -1,11 +1,10 @@
 #include "sync/writer.h"
 
-#include <sys/resource.h>
-
 #include "tidings/articles.h"
 #include "tidings/limits.h"
 #include "tidings/listing.h"
 #include "tidings/lock.h"
+#include "tidings/priority.h"
 
 enum {
     MAX_WAITING_BYTES = 3 * MEBIBYTE,
@@ -16,7 +15,6 @@ enum {
     FIRST_GATHERING = 2 * G_TIME_SPAN_MILLISECOND,
     /* Each step of the index waits for the disk, and makes a segment that has to be merged. */
     INDEX_STEP_MIN = 300,
-    NICENESS = 10,
 };
 
 struct Writer {
@@ -187,22 +185,16 @@ static bool is_behind(const Writer *writer)
     return writer->waiting_bytes > MAX_WAITING_BYTES / 2;
 }
 
-/* Keys and the terminal then go first. Only Linux has a priority for each thread. */
-static bool yield_if_behind(Writer *writer)
+/* Under the lock. For the writer and for whoever keeps it so busy. */
+static void yield_if_behind(const Writer *writer)
 {
-    HOLD_LOCK(&writer->lock);
-    if (!is_behind(writer))
-        return false;
-#ifdef __linux__
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
-#endif
-    return true;
+    if (writer->mode == SYNC_PATIENT && is_behind(writer))
+        priority_yield_to_keys();
 }
 
 static void *write_news(void *data)
 {
     Writer *writer = data;
-    bool may_yield = writer->mode == SYNC_PATIENT;
     LazyStore lazy = {0};
     /* Opened now, while the first connection is still being made. A failure shows at a write. */
     current_store(writer, &lazy, NULL);
@@ -211,7 +203,8 @@ static void *write_news(void *data)
         bool follows_pause = g_get_monotonic_time() > until + GATHERING_TIME;
         gathering = follows_pause ? FIRST_GATHERING : MIN(gathering * 2, GATHERING_TIME);
         write_batch(writer, &lazy, MAX_BATCH_BYTES * gathering / GATHERING_TIME);
-        may_yield = may_yield && !yield_if_behind(writer);
+        HOLD_LOCK(&writer->lock);
+        yield_if_behind(writer);
     }
     if (lazy.store && writer->indexer)
         store_empty_log(lazy.store);
@@ -263,6 +256,8 @@ void writer_free(Writer *writer)
 void writer_submit(Writer *writer, Write *write)
 {
     HOLD_LOCK(&writer->lock);
+    if (!write->is_urgent)
+        yield_if_behind(writer);
     while (!write->is_urgent && writer->waiting_bytes > MAX_WAITING_BYTES)
         g_cond_wait(&writer->has_progressed, &writer->lock);
     (write->is_urgent ? g_queue_push_head : g_queue_push_tail)(&writer->queue, write);
