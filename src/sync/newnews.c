@@ -73,7 +73,7 @@ static void take_id(char *line, gsize length, void *data)
     }
     int64_t hash = numbers_hash_id(line);
     g_array_append_val(newnews->hashes, hash);
-    if (newnews->unknown &&
+    if (newnews->unknown && !g_hash_table_contains(newnews->listed, line) &&
         !store_has_sighting(reading->task->store, reading->task->server_id, line))
         g_hash_table_insert(newnews->unknown, g_strdup(line), newnews);
 }
@@ -118,6 +118,7 @@ void newnews_ask(Survey *survey, NewNews *newnews)
     g_autoptr(GPtrArray) wildmats = pattern_for_newnews(newnews->pattern->text);
     g_autofree char *time = nntp_format_time(newnews->since);
     newnews->replies_left = wildmats->len;
+    newnews->listed = survey->listed;
     for (guint i = 0; i < wildmats->len; i++) {
         pipeline_send(pipeline, "NEWNEWS %s %s", (char *)wildmats->pdata[i], time);
         pipeline_expect(pipeline, read_ids, newnews, NULL);

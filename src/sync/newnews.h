@@ -15,6 +15,7 @@ typedef struct {
     GError *fault; /* A failure, as against a server that does not offer it. */
     int64_t duplicates, malformed;
     guint replies_left;
+    GHashTable *listed; /* The survey's. */
 } NewNews;
 
 NewNews *newnews_new(Pattern *pattern, int64_t since, GHashTable *unknown);

@@ -62,6 +62,7 @@ Survey *survey_new(Task *task, const char *group, GError **error)
     survey->patterns = g_ptr_array_new_with_free_func(pattern_free);
     survey->groups = g_ptr_array_new_with_free_func(group_free);
     survey->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    survey->listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     store_hold(task->store);
     if (add_subscriptions(survey, group, error))
         survey->stored = store_load_coverage(task->store, task->server_id, group, error);
@@ -74,6 +75,7 @@ void survey_free(Survey *survey)
     pipeline_clear(&survey->pipeline);
     g_ptr_array_unref(survey->patterns);
     g_hash_table_unref(survey->by_name);
+    g_hash_table_unref(survey->listed);
     g_ptr_array_unref(survey->groups);
     g_clear_pointer(&survey->stored, g_hash_table_unref);
     g_free(survey);
@@ -98,6 +100,13 @@ GroupState *survey_group(Survey *survey, const char *name)
     g_ptr_array_add(survey->groups, group);
     g_hash_table_insert(survey->by_name, group->name, group);
     return group;
+}
+
+void survey_note_listed(Survey *survey, const GPtrArray *rows)
+{
+    enum { MOST_NOTED = 5000 };
+    for (guint i = 0; i < rows->len && g_hash_table_size(survey->listed) < MOST_NOTED; i++)
+        g_hash_table_add(survey->listed, g_strdup(((const Overview *)rows->pdata[i])->id));
 }
 
 void group_refuse(GroupState *group, const GError *refusal, bool is_of_group)

@@ -48,6 +48,7 @@ typedef struct {
     GPtrArray *groups; /* In the order of the patterns. */
     GHashTable *by_name;
     GHashTable *stored; /* Name -> Coverage, of groups that are not among them. */
+    GHashTable *listed; /* Some of the IDs that have gone to the writer. */
     int64_t date;       /* The server's clock before anything else was asked; 0 if it has none. */
     int64_t started_at; /* Ours. */
 } Survey;
@@ -62,6 +63,9 @@ bool survey_run(Survey *survey, GError **error);
 
 /* Adds the group to the survey, though to no pattern, unless it is there. */
 GroupState *survey_group(Survey *survey, const char *name);
+
+/* For rows that go to the writer, so that NEWNEWS need not look for them in the store. */
+void survey_note_listed(Survey *survey, const GPtrArray *rows);
 
 void group_refuse(GroupState *group, const GError *refusal, bool is_of_group);
 

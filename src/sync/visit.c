@@ -46,6 +46,7 @@ static void hand_over_rows(Chunk *chunk)
 {
     Visit *visit = chunk->visit;
     visit->unsaved_rows += chunk->rows->len;
+    survey_note_listed(visit->listing->survey, chunk->rows);
     intake_add_rows(visit->listing->intake, visit->group->name, chunk->rows);
     chunk->rows = rows_new();
 }
