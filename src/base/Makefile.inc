@@ -20,6 +20,7 @@ libtidings_a_SOURCES += \
 check_PROGRAMS += \
 	tests/unit/test_files \
 	tests/unit/test_names \
+	tests/unit/test_priority \
 	tests/unit/test_ranges \
 	tests/unit/test_spool \
 	tests/unit/test_text
