@@ -240,8 +240,11 @@ static void note_server(Reader *reader, const SyncEvent *event)
     Server *server = find_server(reader->network, event->server);
     server->retry_at = event->state == SERVER_WAITING ? event->retry_at : 0;
     server->failed = event->state == SERVER_FAILED;
-    if (event->state == SERVER_ONLINE)
+    if (event->state == SERVER_ONLINE && server->problem) {
+        if (reader->message && g_str_has_suffix(reader->message, server->problem))
+            g_clear_pointer(&reader->message, g_free);
         g_clear_pointer(&server->problem, g_free);
+    }
     if (!event->error || g_strcmp0(server->problem, event->error->message) == 0)
         return;
     g_free(server->problem);

@@ -47,14 +47,10 @@ static void open_first_view(Reader *reader, const Url *start)
 
 static bool run_on_terminal(Reader *reader, const Url *start, GError **error)
 {
-    /* The poll connects while the screen is set up, unless a group or article is to go first. */
-    if (!start)
-        network_poll(reader);
     if (!terminal_start(config_flag(reader->config, SETTING_MOUSE), error))
         return false;
     open_first_view(reader, start);
-    if (start)
-        network_poll(reader);
+    network_poll(reader);
     priority_favour_keys();
     loop_run(reader);
     go_to_save_place(reader);

@@ -86,15 +86,18 @@ typedef enum { NNTP_UNKNOWN, NNTP_NO, NNTP_YES } NntpSupport;
  * NNTP_UNKNOWN until the first reply is read. On NNTP_UNKNOWN, try the command. */
 NntpSupport nntp_supports(const Nntp *nntp, NntpFeature feature);
 
+/* Waiting past it fails as a timeout does. By the monotonic clock; 0 for none. */
+void nntp_set_deadline(Nntp *nntp, int64_t deadline);
+
 bool nntp_uses_tls(const Nntp *nntp);
 
 /* Whether the shortest round trip so far, counting the wait for the greeting, is beyond a LAN's. */
 bool nntp_is_far(const Nntp *nntp);
 
 typedef struct {
-    int64_t bytes;      /* Received, as they are once inflated. */
-    int64_t waited;     /* The microseconds that reading has waited for them. */
-    bool is_compressed; /* Or about to be. */
+    int64_t bytes;  /* Received, before any inflating. */
+    int64_t waited; /* The microseconds that reading has waited for them. */
+    bool is_compressed;
 } NntpTraffic;
 
 NntpTraffic nntp_traffic(const Nntp *nntp);

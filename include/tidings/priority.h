@@ -1,5 +1,5 @@
-/* Letting keys go before bulk work when the cores are full. Both act on the calling thread, for
- * good, and only on Linux, which alone has a priority for each thread. */
+/* Letting keys go before bulk work when the cores are full. Both change the calling thread
+ * permanently, and only on Linux, which alone has a priority for each thread. */
 #pragma once
 
 void priority_favour_keys(void);

@@ -95,7 +95,6 @@ static bool exchange(Channel *channel)
     if (count <= 0)
         return false;
     channel->end += count;
-    channel->received += count;
     if (channel->departure)
         channel->round_trip = MIN(channel->round_trip, g_get_monotonic_time() - channel->departure);
     channel->departure = 0;

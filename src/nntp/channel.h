@@ -20,7 +20,7 @@ typedef struct {
 
     bool timing; /* The next input will answer the next flight. */
     int64_t departure, round_trip;
-    int64_t received, waited;
+    int64_t waited;
 } Channel;
 
 /* A line with its LF, or a part of one that is past LIMIT_LINE_BYTES. Never empty. */

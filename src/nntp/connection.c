@@ -58,6 +58,11 @@ void nntp_set_cancellable(Nntp *nntp, GCancellable *cancellable)
     g_set_object(&nntp->channel.transport.cancellable, cancellable);
 }
 
+void nntp_set_deadline(Nntp *nntp, int64_t deadline)
+{
+    nntp->channel.transport.deadline = deadline;
+}
+
 bool nntp_uses_tls(const Nntp *nntp)
 {
     return nntp->channel.transport.tls != NULL;
@@ -71,8 +76,8 @@ bool nntp_is_far(const Nntp *nntp)
 NntpTraffic nntp_traffic(const Nntp *nntp)
 {
     const Channel *channel = &nntp->channel;
-    return (NntpTraffic){channel->received, channel->waited,
-                         channel->compression || channel->is_held};
+    return (NntpTraffic){channel->transport.received, channel->waited,
+                         channel->compression != NULL};
 }
 
 void nntp_flush(Nntp *nntp)

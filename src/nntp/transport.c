@@ -73,13 +73,20 @@ static gssize tls_outcome(Transport *transport, int result, GError **error)
     }
 }
 
-gssize transport_read(Transport *transport, void *buffer, gsize size, GError **error)
+static gssize receive(Transport *transport, void *buffer, gsize size, GError **error)
 {
     if (!transport->tls)
         return plain_outcome(transport, recv(descriptor_of(transport), buffer, size, 0), G_IO_IN,
                              error);
     ERR_clear_error();
     return tls_outcome(transport, SSL_read(transport->tls, buffer, (int)size), error);
+}
+
+gssize transport_read(Transport *transport, void *buffer, gsize size, GError **error)
+{
+    gssize count = receive(transport, buffer, size, error);
+    transport->received += MAX(count, 0);
+    return count;
 }
 
 gssize transport_write(Transport *transport, const void *data, gsize size, GError **error)
@@ -105,8 +112,10 @@ bool transport_wait(Transport *transport, GError **error)
     GIOCondition awaited = transport->awaited;
     transport->awaited = 0;
     acknowledge_now(socket_of(transport));
-    if (g_socket_condition_timed_wait(socket_of(transport), awaited,
-                                      transport->timeout * G_TIME_SPAN_SECOND,
+    int64_t patience = transport->timeout * G_TIME_SPAN_SECOND;
+    if (transport->deadline)
+        patience = CLAMP(transport->deadline - g_get_monotonic_time(), 0, patience);
+    if (g_socket_condition_timed_wait(socket_of(transport), awaited, patience,
                                       transport->cancellable, NULL))
         return true;
     if (!check_not_cancelled(transport->cancellable, error))

@@ -10,8 +10,10 @@ typedef struct {
     SSL *tls;
     GCancellable *cancellable;
     int timeout;
+    int64_t deadline;     /* By the monotonic clock; or 0. */
     GIOCondition awaited; /* What the calls since the last wait could not go on without. */
     bool timed_out;
+    int64_t received;
 } Transport;
 
 /* Connects, through the endpoint's proxy if it has one. */

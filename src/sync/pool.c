@@ -3,7 +3,7 @@
 
 #include "tidings/lock.h"
 
-/* Connections: the fetch's own, the spare one, and one left for the user. */
+/* Connections: the task's own, the spare one, and one left for the user. */
 enum { LEAST_WITH_SPARE = 3 };
 
 static const int64_t OBJECTION_LASTS = 30 * G_TIME_SPAN_MINUTE;

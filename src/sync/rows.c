@@ -147,7 +147,8 @@ static bool read_overview(Pipeline *pipeline, void *data, GError **error)
     NntpReply reply;
     if (!pipeline_reply(pipeline, &reply, error))
         return false;
-    if (is_usable && (nntp_code_is_unsupported(reply.code) || reply.code == NNTP_DENIED)) {
+    if (is_usable && !pipeline_is_borrowed(pipeline) &&
+        (nntp_code_is_unsupported(reply.code) || reply.code == NNTP_DENIED)) {
         fall_back(request, reply.code);
         return true;
     }

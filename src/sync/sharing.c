@@ -4,6 +4,8 @@ enum {
     SHARED_ARTICLES = 2000,
     SHARED_SIZE = 64 * 1024,
     SHARED_NUMBERS = 30000,
+    LIKELY_BYTES_PER_SECOND = 1600000,
+    SHORTEST_SAMPLE = 140 * G_TIME_SPAN_MILLISECOND,
     SLACK_BYTES_PER_SECOND = 4000000,
     SLACK_TRIAL = 300 * G_TIME_SPAN_MILLISECOND,
     SLACK_WINDOW = 96, /* At first, so that the trial costs a slow link little. */
@@ -24,30 +26,39 @@ bool sharing_suits_backlog(int64_t numbers)
     return numbers >= SHARED_NUMBERS;
 }
 
-static bool may_stay_plain(const Task *task)
-{
-    return task->server->endpoint.compress == NNTP_COMPRESS_AUTO;
-}
-
 Slack slack_begin(const Task *task, const Nntp *nntp)
 {
-    return (Slack){may_stay_plain(task) ? nntp : NULL, nntp_traffic(nntp)};
+    bool may_choose = task->server->endpoint.compress == NNTP_COMPRESS_AUTO;
+    return (Slack){may_choose ? nntp : NULL, g_get_monotonic_time(), nntp_traffic(nntp)};
 }
 
-bool slack_is_possible(const Task *task)
+static int64_t time_waited(const Slack *slack)
 {
-    return may_stay_plain(task) && nntp_traffic(task->nntp).is_compressed;
+    return nntp_traffic(slack->nntp).waited - slack->earlier.waited;
+}
+
+static bool exceeds(const Slack *slack, int64_t bytes_per_second, GTimeSpan time)
+{
+    return nntp_traffic(slack->nntp).bytes - slack->earlier.bytes >
+           time * bytes_per_second / G_TIME_SPAN_SECOND;
+}
+
+bool slack_is_likely(const Slack *slack)
+{
+    GTimeSpan time = MAX(g_get_monotonic_time() - slack->since, SHORTEST_SAMPLE);
+    return slack->nntp && slack->earlier.is_compressed &&
+           exceeds(slack, LIKELY_BYTES_PER_SECOND, time);
 }
 
 /* Only time spent waiting counts, or a busy processor would pass for a slow link. */
+bool slack_is_ample(const Slack *slack)
+{
+    return slack->nntp && exceeds(slack, SLACK_BYTES_PER_SECOND, time_waited(slack));
+}
+
 bool slack_runs_out(Slack *slack)
 {
-    if (!slack->nntp)
-        return false;
-    NntpTraffic now = nntp_traffic(slack->nntp);
-    int64_t waited = now.waited - slack->earlier.waited;
-    if (waited < SLACK_TRIAL ||
-        now.bytes - slack->earlier.bytes >= waited * SLACK_BYTES_PER_SECOND / G_TIME_SPAN_SECOND)
+    if (!slack->nntp || time_waited(slack) < SLACK_TRIAL || slack_is_ample(slack))
         return false;
     slack->nntp = NULL;
     return true;

@@ -16,13 +16,17 @@ bool sharing_suits_backlog(int64_t numbers);
  * link's slack uncompressed, for as long as it gets enough. Zeroed, there is none to take up. */
 typedef struct {
     const Nntp *nntp;
+    int64_t since;
     NntpTraffic earlier;
 } Slack;
 
 Slack slack_begin(const Task *task, const Nntp *nntp);
 
-/* Whether the task's own connection is compressed, though a second need not be. */
-bool slack_is_possible(const Task *task);
+/* Of a first connection: it is compressed, and so quick that the link may not be its limit. */
+bool slack_is_likely(const Slack *slack);
+
+/* Whether the second has got enough so far. */
+bool slack_is_ample(const Slack *slack);
 
 /* True once, when the connection should be compressed after all, or be given up. */
 bool slack_runs_out(Slack *slack);

@@ -12,6 +12,9 @@ GHashTable *task_memory(Task *task, bool has_string_keys)
 
 void task_write(Task *task, Write *write)
 {
+    /* The lanes above serve a user who is waiting. */
+    if (task->kind->lane >= LANE_FETCH)
+        writer_yield_if_behind(task->job->sync->writer);
     write->receipt = &task->receipt;
     writer_submit(task->job->sync->writer, write);
 }

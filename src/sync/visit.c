@@ -147,17 +147,18 @@ static void conclude_chunk(Chunk *chunk)
     bool is_current = chunk->numbering == visit->numbering;
     if (is_current)
         ranges_remove(visit->requested, request->range.first, request->range.last);
+    /* What a borrowed connection does not bring whole is left for the task's own. */
+    if (pipeline_is_borrowed(request->pipeline) && (request->is_cut || request->refusal)) {
+        if (request->refusal)
+            pipeline_fail(request->pipeline, request->refusal);
+        return;
+    }
     if (visit->state == VISIT_TRUSTED && is_current && !chunk->is_spoiled)
         account(chunk);
 
     if (request->is_cut) {
         if (request->was_reached)
             g_hash_table_add(visit->listing->suspects, g_strdup(visit->group->name));
-        return;
-    }
-    /* What a borrowed connection is refused, the task's own may yet be given. */
-    if (request->refusal && pipeline_is_borrowed(request->pipeline)) {
-        pipeline_fail(request->pipeline, request->refusal);
         return;
     }
     if (request->refusal && visit->state != VISIT_OVER)

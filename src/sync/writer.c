@@ -185,9 +185,9 @@ static bool is_behind(const Writer *writer)
     return writer->waiting_bytes > MAX_WAITING_BYTES / 2;
 }
 
-/* Under the lock. For the writer and for whoever keeps it so busy. */
-static void yield_if_behind(const Writer *writer)
+void writer_yield_if_behind(Writer *writer)
 {
+    HOLD_LOCK(&writer->lock);
     if (writer->mode == SYNC_PATIENT && is_behind(writer))
         priority_yield_to_keys();
 }
@@ -203,8 +203,7 @@ static void *write_news(void *data)
         bool follows_pause = g_get_monotonic_time() > until + GATHERING_TIME;
         gathering = follows_pause ? FIRST_GATHERING : MIN(gathering * 2, GATHERING_TIME);
         write_batch(writer, &lazy, MAX_BATCH_BYTES * gathering / GATHERING_TIME);
-        HOLD_LOCK(&writer->lock);
-        yield_if_behind(writer);
+        writer_yield_if_behind(writer);
     }
     if (lazy.store && writer->indexer)
         store_empty_log(lazy.store);
@@ -256,8 +255,6 @@ void writer_free(Writer *writer)
 void writer_submit(Writer *writer, Write *write)
 {
     HOLD_LOCK(&writer->lock);
-    if (!write->is_urgent)
-        yield_if_behind(writer);
     while (!write->is_urgent && writer->waiting_bytes > MAX_WAITING_BYTES)
         g_cond_wait(&writer->has_progressed, &writer->lock);
     (write->is_urgent ? g_queue_push_head : g_queue_push_tail)(&writer->queue, write);

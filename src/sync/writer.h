@@ -47,6 +47,9 @@ void writer_free(Writer *writer);
 /* Waits while too much is waiting. */
 void writer_submit(Writer *writer, Write *write);
 
+/* In the reader, lets keys go before the calling thread once there is more to write than time. */
+void writer_yield_if_behind(Writer *writer);
+
 /* Both fail if any write of the series has; the first waits for them all. */
 bool writer_wait(Writer *writer, Receipt *receipt, GError **error);
 bool writer_check(Writer *writer, Receipt *receipt, GError **error);

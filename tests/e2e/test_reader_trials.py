@@ -90,6 +90,16 @@ def test_trial_7_the_server_is_down_at_launch(tidings, server):
     screen.wait_for("Body of Beta.", "complete to")
 
 
+def test_a_connection_error_leaves_the_screen_once_the_server_is_back(tidings, server):
+    tidings.follow(server, server.add_group(GROUP))
+    server.stop()
+    screen = tidings.terminal()
+    screen.wait_for("cannot connect")
+    server.start()
+    screen.wait_for("complete to")
+    screen.wait_gone("cannot connect")
+
+
 def test_trial_8_articles_that_expired_unseen_are_reported(tidings, server):
     server.add(GROUP)
     tidings.follow(server, "example.*")

@@ -56,7 +56,8 @@ class Session(Commands):
         self.socket, self.number = connection, number
         self.received = bytearray()
         self.budget, server.budget = server.budget, math.inf
-        self.deflater, self.inflater = zlib.compressobj(wbits=-15), zlib.decompressobj(wbits=-15)
+        self.deflater = zlib.compressobj(server.deflate_level, wbits=-15)
+        self.inflater = zlib.decompressobj(wbits=-15)
 
     def send(self, data):
         if self.compressed:
@@ -150,6 +151,7 @@ class ScriptedServer(Spool, Listener):
         Spool.__init__(self)
         self.certificate, self.tls, self.login, self.compress = certificate, tls, login, compress
         self.ca_file = certificate.ca_file if tls else None
+        self.deflate_level = zlib.Z_DEFAULT_COMPRESSION
         self.hooks, self.stalls, self.disabled = [], [], {}
         self.log = []  # Every Request, in order.
         self.posted = []  # Every Article sent with POST, accepted or not.
