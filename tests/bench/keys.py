@@ -32,6 +32,7 @@ class Reader:
     def __init__(self, home: Home, *args: str) -> None:
         self.began = time.perf_counter()
         self.terminal = home.reader(*args)
+        self.output_times: list[float] = []  # From each press to its answer's output, without the screen's model.
 
     def wait(self, ready: Callable[[str], object]) -> float:
         """The seconds since the launch or the last keys."""
@@ -46,7 +47,7 @@ class Reader:
         """An unbound key follows, which the reader names on the screen: the sign that the first was answered."""
         marker = next(MARKERS)
         self.send(keys + marker)
-        self.wait(lambda screen: marker in screen)
+        self.output_times.append(self.terminal.await_output(marker, self.began + PATIENCE) - self.began)
         seconds = self.wait(ready)
         time.sleep(0.01)
         return seconds
@@ -99,6 +100,7 @@ def under_load(reader: Reader) -> Iterator[Figure]:
     while reader.shows("listing"):
         times += [reader.press(key) for keys in SERIES.values() for key in keys]
     yield "All those keys, during a sync", worst_hundredth(times)
+    yield "The same, until the output is written", worst_hundredth(reader.output_times[-len(times) :])
     for name, keys in {"killing an author": ["Ka"], "catching up": ["c", "\r", "l"]}.items():
         yield f"Keys while {name}", worst_hundredth([reader.press(key) for key in keys + SERIES["move"] * ROUNDS])
 
