@@ -12,7 +12,7 @@ typedef enum { SECOND_UNASKED, SECOND_AWAITED, SECOND_IN_USE, SECOND_OVER } Seco
 typedef struct {
     RowsRequest check; /* First, as its callbacks expect. */
     Anchor anchor;
-    bool agrees;
+    bool has_shown_anchor, agrees;
 
     SecondState state;
     Pipeline pipeline;
@@ -58,8 +58,8 @@ static Visit *visit_to_share(const GPtrArray *visits)
 static void weigh_row(RowsRequest *check, Overview *overview)
 {
     Second *second = (Second *)check;
-    second->agrees |= overview->number == second->anchor.number &&
-                      numbers_hash_id(overview->id) == second->anchor.id_hash;
+    second->has_shown_anchor |= overview->number == second->anchor.number &&
+                                numbers_hash_id(overview->id) == second->anchor.id_hash;
     g_free(overview);
 }
 
@@ -68,7 +68,8 @@ static void end_check(RowsRequest *check)
     Second *second = (Second *)check;
     const Pipeline *pipeline = &second->pipeline;
     const Bounds *bounds = &second->visit->coverage->bounds;
-    second->agrees &= pipeline->marks.low <= bounds->low && pipeline->marks.high >= bounds->high;
+    second->agrees = second->has_shown_anchor && pipeline->marks.low <= bounds->low &&
+                     pipeline->marks.high >= bounds->high;
     second->slack = slack_begin(pipeline->task, pipeline->nntp);
 }
 
@@ -76,7 +77,7 @@ static void end_check(RowsRequest *check)
 static void check_numbering(Second *second, Visit *visit)
 {
     second->visit = visit;
-    second->agrees = false;
+    second->has_shown_anchor = second->agrees = false;
     second->anchor = *numbers_find_anchor(visit->coverage, (Range){0, G_MAXINT64});
     second->check = (RowsRequest){.group = visit->group->name,
                                   .range = {second->anchor.number, second->anchor.number},
