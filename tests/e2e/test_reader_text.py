@@ -242,8 +242,7 @@ def test_words_typed_before_the_article_has_come_are_found_in_it(tidings, server
 
 def test_a_long_search_can_be_cancelled(tidings, server):
     screen = read(tidings, server, "hay\n" * 1_000_000 + "The needle.\n")
-    screen.press("/", "needle", ENTER)
-    screen.wait_for("Searching")
-    screen.press(control("g"))
-    screen.wait_gone("Searching")
-    assert "Nothing to cancel" not in screen.text and "The needle." not in screen.text
+    screen.wait_gone("checking for news")
+    screen.press("/", "needle", ENTER, control("g"), control("g"))  # At once, or the search might end first.
+    screen.wait_for("Nothing to cancel")
+    assert "The needle." not in screen.text
