@@ -58,6 +58,8 @@ PRIVILEGES = [
                       "qsort_r", "execvpe", "secure_getenv", "explicit_bzero", "fopencookie", "sigtimedwait"),
               r"/proc/"),
 ]
+# These headers are allowed on the line after their guard.
+GUARDS = {"malloc.h": "__GLIBC__", "sys/syscall.h": "__linux__"}
 # Comments, strings and characters are found in one pass, since each can hold the others' quotes.
 NOT_CODE = re.compile(r"""/\*.*?\*/|//[^\n]*|(?P<strings>(?:"(?:\\.|[^"\\\n])*"\s*)+)|'(?:\\.|[^'\\\n])+'""", re.S)
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(["<])(.+?)[">]', re.M)
@@ -91,7 +93,7 @@ def privilege_faults(text: str, module: str, is_public: bool) -> Iterator[Fault]
     code = NOT_CODE.sub(lambda found: " " * len(found[0]), text)
     strings = [(found.start(), re.sub(r'"\s+"', "", found[0])) for found in NOT_CODE.finditer(text) if found["strings"]]
     includes = [(found.start(), found[2]) for found in INCLUDE.finditer(text)
-                if not text.endswith("#ifdef __GLIBC__\n", 0, found.start()) or found[2] != "malloc.h"]
+                if found[2] not in GUARDS or not text.endswith(f"#ifdef {GUARDS[found[2]]}\n", 0, found.start())]
     for rule in PRIVILEGES:
         uses, is_held = [], module in rule.holders
         # A public header would pass the library on to all who include it.
